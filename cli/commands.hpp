@@ -1,0 +1,69 @@
+// Each command takes parsed options and returns the exit status.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lockstep/backend.hpp>
+
+namespace lockstep {
+class Registry;
+}
+
+namespace lockstep::cli {
+
+enum class Status : std::uint8_t { passed = 0, mismatch = 1, bad_input = 2, could_not_run = 3 };
+
+// "lockstep: MESSAGE" on standard error.
+void complain(std::string_view message);
+
+struct Selection {
+  std::vector<std::string> workloads;  // none is all
+  std::filesystem::path corpus;
+};
+
+Status list(const Registry& registry);
+
+struct CheckOptions {
+  Selection selection;
+  std::vector<Backend> backends;  // none is every one present
+  std::vector<Backend> required;
+  std::uint64_t seed = 0;
+  std::uint64_t cases = 0;
+  std::vector<std::string> inputs;
+};
+CheckOptions default_check_options();
+Status check(const Registry& registry, const CheckOptions& options);
+
+struct PinOptions {
+  Selection selection;
+  bool update = false;
+  bool large = false;
+};
+Status pin(const Registry& registry, const PinOptions& options);
+
+struct BenchOptions {
+  Selection selection;
+  std::vector<Backend> backends;
+  std::string filter;
+  bool quick = false;
+};
+Status bench(const Registry& registry, const BenchOptions& options);
+
+enum class Format : std::uint8_t { text, jsonl };
+
+struct RunEncodingOptions {
+  std::vector<std::string> paths;
+  Backend backend = Backend::automatic;
+  Format format = Format::text;
+  bool histogram = false;
+};
+Status run_encoding(const RunEncodingOptions& options);
+
+// The shipped workloads and their peers.
+const Registry& shipped_workloads();
+
+}  // namespace lockstep::cli

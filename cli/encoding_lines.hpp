@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <lockstep/encoding_types.hpp>
+
+#include "cli/commands.hpp"
+
+namespace lockstep::cli {
+
+struct EncodingResult {
+  encoding::Report report;
+  Backend backend{};
+  std::vector<std::uint64_t> histogram;  // empty unless asked for
+};
+
+// With its newline.
+std::string encoding_line(const std::string& path, const EncodingResult& result, Format format);
+
+}  // namespace lockstep::cli

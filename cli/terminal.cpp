@@ -1,0 +1,42 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "cli/commands.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::chrono::milliseconds update_interval(250);
+constexpr const char* erase_line = "\r\x1b[K";
+
+}  // namespace
+
+void complain(std::string_view message) {
+  std::fflush(stdout);
+  std::fputs(fmt::format("lockstep: {}\n", message).c_str(), stderr);
+}
+
+Progress::Progress()
+    : on_terminal_(isatty(STDERR_FILENO) != 0),
+      next_update_(std::chrono::steady_clock::now() + update_interval) {}
+
+void Progress::show(std::string_view text) {
+  if (on_terminal_ && std::chrono::steady_clock::now() >= next_update_) {
+    next_update_ = std::chrono::steady_clock::now() + update_interval;
+    showing_ = true;
+    fmt::print(stderr, "{}{:.78}", erase_line, text);
+  }
+}
+
+void Progress::clear() noexcept {
+  if (showing_) {
+    std::fputs(erase_line, stderr);
+    showing_ = false;
+  }
+}
+
+}  // namespace lockstep::cli

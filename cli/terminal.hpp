@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+namespace lockstep::cli {
+
+// One line on standard error that says how far long work has got. Nothing unless that is a terminal.
+class Progress {
+ public:
+  Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { clear(); }
+
+  void show(std::string_view text);
+  // Call before printing anything else.
+  void clear() noexcept;
+
+ private:
+  bool on_terminal_;
+  bool showing_ = false;
+  std::chrono::steady_clock::time_point next_update_;
+};
+
+}  // namespace lockstep::cli

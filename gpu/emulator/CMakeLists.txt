@@ -1,0 +1,35 @@
+add_library(lockstep_emulator SHARED
+  calls.cpp collectives.cpp device.cpp grid.cpp heap.cpp kernel_module.cpp launch.cpp ordering.cpp
+  race_checker.cpp regions.cpp synchronizer.cpp)
+add_library(lockstep::emulator ALIAS lockstep_emulator)
+target_include_directories(lockstep_emulator PUBLIC include)
+target_link_libraries(lockstep_emulator PRIVATE lockstep::headers Boost::context fmt::fmt)
+set_target_properties(lockstep_emulator PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# How a .cu file is compiled for the emulator.
+add_library(lockstep_emulator_dialect INTERFACE)
+add_library(lockstep::emulator_dialect ALIAS lockstep_emulator_dialect)
+target_include_directories(lockstep_emulator_dialect INTERFACE include)
+set(gcc_options
+  --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0
+  -fno-extern-tls-init -Wno-tsan)
+set(clang_options
+  "SHELL:-mllvm -tsan-distinguish-volatile=1" "SHELL:-mllvm -tsan-instrument-func-entry-exit=0"
+  -fno-vectorize -fno-slp-vectorize -Wno-undefined-internal)
+target_compile_options(lockstep_emulator_dialect INTERFACE
+  "SHELL:-include cuda_runtime.h"  # as nvcc does
+  -fsanitize=thread,alignment
+  # Copies expanded in line would pass the hooks by.
+  -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -U_FORTIFY_SOURCE
+  -fno-strict-aliasing -fstack-clash-protection -fno-plt -Wno-unknown-pragmas
+  "$<IF:$<CXX_COMPILER_ID:GNU>,${gcc_options},${clang_options}>")
+
+# What a module is linked with.
+add_library(lockstep_emulator_module STATIC module/entry.cpp module/hooks.cpp)
+add_library(lockstep::emulator_module ALIAS lockstep_emulator_module)
+target_link_libraries(lockstep_emulator_module PUBLIC lockstep::emulator lockstep::headers)
+target_compile_options(lockstep_emulator_module PRIVATE -fno-plt)
+target_link_options(lockstep_emulator_module INTERFACE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map"
+  "LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--no-undefined")

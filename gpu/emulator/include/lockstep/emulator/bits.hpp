@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace lockstep::emulator {
+
+template <class T, class... Allowed>
+concept OneOf = (std::same_as<T, Allowed> || ...);
+
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+template <class T>
+std::uint64_t to_bits(T value) {
+  return std::bit_cast<BitsOf<T>>(value);
+}
+
+template <class T>
+T from_bits(std::uint64_t bits) {
+  return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
+}
+
+// A card's integer additions wrap, signed or not.
+template <class T>
+T wrapping_add(T a, T b) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+  } else {
+    return a + b;
+  }
+}
+
+}  // namespace lockstep::emulator

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <lockstep/device.hpp>
+
+#include "gpu/emulator/block.hpp"
+#include "gpu/emulator/ordering.hpp"
+
+namespace lockstep::emulator {
+
+// Barriers and warp collectives. A thread that arrives is put back among its block's runnable
+// threads, with its result, once the others have arrived too. Misuse throws a Fault.
+class Synchronizer {
+ public:
+  Synchronizer(const gpu::LaunchShape& shape, Ordering& ordering, gpu::Counts& counts)
+      : shape_(&shape), ordering_(&ordering), counts_(&counts) {}
+
+  void arrive_at_barrier(Thread& thread, bool vote, CallSite site);
+  void arrive_at_collective(Thread& thread, const CollectiveCall& call);
+  // As on a card, nothing waits for a thread that has exited.
+  void exit(Thread& thread);
+
+  // Why a block whose threads are all waiting cannot go on.
+  [[nodiscard]] Fault explain_deadlock(const Block& block) const;
+
+ private:
+  void release_barrier_if_full(Block& block);
+  void complete_collective_if_full(const Thread& member);
+  [[nodiscard]] std::string describe(const Thread& thread) const;
+
+  const gpu::LaunchShape* shape_;
+  Ordering* ordering_;
+  gpu::Counts* counts_;
+};
+
+}  // namespace lockstep::emulator

@@ -1,0 +1,56 @@
+// What the host may put on a stream. Every array is in memory that kernels can reach.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <lockstep/buffer.hpp>
+
+#include "gpu/encoding/facts.hpp"
+
+namespace lockstep::encoding {
+
+// File i is at [offsets[i] - origin, offsets[i + 1] - origin) in `bytes`.
+struct Batch {
+  ByteView bytes;
+  std::span<const std::uint64_t> offsets;
+  std::uint64_t origin = 0;
+
+  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t count() const { return offsets.size() - 1; }
+  [[nodiscard]] LOCKSTEP_INLINE ByteView file(std::uint64_t index) const {
+    return bytes.subspan(offsets[index] - origin, offsets[index + 1] - offsets[index]);
+  }
+};
+
+// Offsets may not fall or leave the bytes.
+LOCKSTEP_INLINE bool is_bad_offset(const Batch& batch, std::uint64_t index) {
+  return batch.offsets[index] - batch.origin > batch.bytes.size() ||
+         (index > 0 && batch.offsets[index] < batch.offsets[index - 1]);
+}
+
+struct BatchKernels {
+  static constexpr const char* library = "lockstep_encoding_kernels";
+
+  // Adds to `total`. The other kernels trust their offsets.
+  void (*count_bad_offsets)(gpu::Stream&, const Batch&, unsigned long long* total);
+};
+
+struct SurveyKernels {
+  static constexpr const char* library = BatchKernels::library;
+
+  // Merges into `total`.
+  void (*survey)(gpu::Stream&, const Piece&, Facts* total);
+  void (*judge)(gpu::Stream&, const Facts* total, Report* report);
+  void (*classify_batch)(gpu::Stream&, gpu::Workspace&, const Batch&, Report* reports);
+};
+
+struct HistogramKernels {
+  static constexpr const char* library = BatchKernels::library;
+
+  // Both add to what is there.
+  void (*count)(gpu::Stream&, ByteView, Histogram* total);
+  void (*count_batch)(gpu::Stream&, const Batch&, Histogram* totals);
+  void (*classify)(gpu::Stream&, std::span<const Histogram>, Encoding* classes);
+};
+
+}  // namespace lockstep::encoding

@@ -1,0 +1,50 @@
+#include "gpu/runtime/cuda_support.hpp"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <array>
+#include <atomic>
+#include <cstring>
+
+namespace lockstep::gpu {
+namespace {
+
+using GetAttributes = decltype(&cuPointerGetAttributes);
+
+// A process that has not loaded the driver holds no card memory.
+GetAttributes query_of_loaded_driver() {
+  static std::atomic<GetAttributes> query;
+  const auto is_driver = [](dl_phdr_info* library, std::size_t /*size*/, void* /*data*/) {
+    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
+  };
+  if (query == nullptr && dl_iterate_phdr(is_driver, nullptr) != 0) {
+    if (void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+      query = reinterpret_cast<GetAttributes>(dlsym(driver, "cuPointerGetAttributes"));
+    }
+  }
+  return query;
+}
+
+}  // namespace
+
+bool is_card_memory(const void* pointer) {
+  const GetAttributes query = query_of_loaded_driver();
+  if (query == nullptr) {
+    return false;
+  }
+  unsigned type = 0;
+  unsigned managed = 0;
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
+  std::array<void*, 2> values{&type, &managed};
+  return query(attributes.size(), attributes.data(), values.data(),
+               reinterpret_cast<CUdeviceptr>(pointer)) == CUDA_SUCCESS &&
+         type == CU_MEMORYTYPE_DEVICE && managed == 0;
+}
+
+void push_nvtx_range(const char* name) noexcept { nvtxRangePushA(name); }
+void pop_nvtx_range() noexcept { nvtxRangePop(); }
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,45 @@
+// The emulator is loaded on demand, so a program that only runs the workloads need not ship it.
+#include "gpu/runtime/emulator_loader.hpp"
+
+#include <dlfcn.h>
+
+#include <atomic>
+
+#include <lockstep/device.hpp>
+
+namespace lockstep::gpu {
+namespace {
+
+std::atomic<Emulator*> loaded;
+
+// The library is found on the program's run path, and stays loaded.
+void* load_symbol(const std::string& library, const char* symbol) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* address = handle == nullptr ? nullptr : dlsym(handle, symbol);
+  if (address == nullptr) {
+    throw Unavailable(dlerror());
+  }
+  return address;
+}
+
+}  // namespace
+
+Emulator& emulator() {
+  if (loaded == nullptr) {
+    void* entry = load_symbol("liblockstep_emulator.so", "lockstep_emulator");
+    loaded = reinterpret_cast<Emulator* (*)()>(entry)();
+  }
+  return *loaded;
+}
+
+const void* emulator_kernels(const char* library, const char* table_type) {
+  Emulator& device = emulator();
+  const std::string module = std::string(library) + ".emulator.so";
+  return device.exported(load_symbol(module, "lockstep_emulator_module"), table_type);
+}
+
+bool is_emulator_memory(const void* pointer) {
+  return loaded != nullptr && emulator().memory_of(pointer) == Memory::device;
+}
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,17 @@
+#pragma once
+
+// Marks a rule that both the kernels and a host engine compile.
+#ifdef __CUDACC__
+#define LOCKSTEP_INLINE __host__ __device__ __forceinline__
+#else
+#define LOCKSTEP_INLINE inline __attribute__((always_inline))
+#endif
+
+namespace lockstep {
+
+template <class T>
+LOCKSTEP_INLINE constexpr T divide_up(T dividend, T divisor) {
+  return dividend / divisor + (dividend % divisor != 0 ? 1 : 0);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <lockstep/buffer.hpp>
+
+#include "gpu/runtime/threads.hpp"
+
+namespace lockstep::gpu {
+
+// Uploads pageable memory through pinned slots. The driver does the same with one thread, which
+// cannot fill the link; here several threads fill slots while the card drains others.
+class StagingRing {
+ public:
+  static constexpr std::size_t tuned_slot_bytes = std::size_t{2} << 20;
+
+  StagingRing(Device& device, std::size_t slot_bytes) : device_(&device), slot_bytes_(slot_bytes) {}
+
+  // Returns when `from` has been read. `to` is ready in the stream's order.
+  void upload(Threads& threads, Stream& stream, std::span<const std::byte> from,
+              std::span<std::byte> to);
+
+ private:
+  static constexpr std::size_t slots_per_thread = 2;
+  static constexpr std::size_t max_threads = 16;
+
+  struct Slot {
+    std::span<std::byte> bytes;
+    Event drained;
+  };
+
+  void grow(std::size_t slot_count);
+
+  Device* device_;
+  std::size_t slot_bytes_;
+  std::vector<Buffer<std::byte>> memory_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,53 @@
+// Lets a library call take its arrays in any kind of memory.
+#pragma once
+
+#include <span>
+
+#include <lockstep/context.hpp>
+
+namespace lockstep::gpu {
+
+// Whether kernels should use the array where it lies.
+template <class T>
+bool is_resident(Context& context, std::span<T> array) {
+  if (array.empty()) {
+    return true;
+  }
+  const Memory memory = context.device().memory_of(array.data());
+  return memory == Memory::device || memory == Memory::managed;
+}
+
+// Waits for the stream if the host could touch any of these arrays once the call returns.
+template <class... T>
+void wait_unless_all_on_device(Context& context, std::span<T>... arrays) {
+  if (((!arrays.empty() && context.device().memory_of(arrays.data()) != Memory::device) || ...)) {
+    context.stream().wait();
+  }
+}
+
+// The array itself if it is resident, or else a copy in the scratch.
+template <class T>
+std::span<const T> make_resident(Context& context, Scratch& scratch, std::span<const T> array) {
+  if (is_resident(context, array)) {
+    return array;
+  }
+  const std::span<T> copy = scratch.take<T>(array.size());
+  context.upload(array, copy);
+  return copy;
+}
+
+// Has write(resident) produce the results, and puts any download of them on the stream.
+template <class T, class Write>
+void produce(Context& context, std::span<T> results, Write write) {
+  if (is_resident(context, results)) {
+    write(results);
+    return;
+  }
+  Scratch scratch(context.workspace());
+  const std::span<T> staged = scratch.take<T>(results.size());
+  write(staged);
+  const Phase phase(context.stream(), "download");
+  context.stream().copy(staged, results);
+}
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,19 @@
+#include <lockstep/device.hpp>
+
+#include "gpu/runtime/cuda_support.hpp"
+
+namespace lockstep::gpu {
+namespace {
+
+constexpr const char* reason = "this program was built without nvcc";
+
+}  // namespace
+
+int card_count() { throw Unavailable(reason); }
+Device& card(int /*ordinal*/) { throw Unavailable(reason); }
+
+bool is_card_memory(const void* /*pointer*/) { return false; }
+void push_nvtx_range(const char* /*name*/) noexcept {}
+void pop_nvtx_range() noexcept {}
+
+}  // namespace lockstep::gpu

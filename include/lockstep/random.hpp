@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lockstep {
+
+// SplitMix64. The standard distributions differ between libraries; these numbers never do.
+class Random {
+ public:
+  explicit constexpr Random(std::uint64_t seed) : state_(seed) {}
+
+  // One of many independent sequences under the same seed.
+  constexpr Random(std::uint64_t seed, std::uint64_t sequence)
+      : state_(Random(Random(seed).next() + sequence).next()) {}
+
+  constexpr std::uint64_t next() {
+    state_ += 0x9E3779B97F4A7C15;
+    std::uint64_t mixed = state_;
+    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
+    return mixed ^ (mixed >> 31);
+  }
+
+  // A number in [0, bound).
+  constexpr std::uint64_t below(std::uint64_t bound) {
+    return static_cast<std::uint64_t>((static_cast<__uint128_t>(next()) * bound) >> 64);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,120 @@
+// How a workload puts itself under the harness. docs/workloads.md walks through an adapter.
+#pragma once
+
+#include <any>
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lockstep/choices.hpp>
+#include <lockstep/json.hpp>
+#include <lockstep/route.hpp>
+
+namespace lockstep {
+
+// An adapter may also have:
+//   static std::uint64_t work(const Input&);     in `unit`s; what rates and budgets count
+//   static constexpr const char* unit;           "bytes", "cells"
+//   static Input from_file(const std::filesystem::path&);   for `check --input`
+//   static std::vector<Shape<Input>> shapes();              for `bench`
+// An InputError from the reference is a result too: every route must throw the same one.
+template <class A>
+concept Adapter = requires(Choices& choices, typename A::Input& input, Json& json) {
+  { A::name } -> std::convertible_to<std::string_view>;
+  { A::generate(choices) } -> std::same_as<typename A::Input>;
+  { A::reference(input) } -> std::same_as<Output>;
+  { A::routes() } -> std::same_as<std::vector<Route<typename A::Input>>>;
+  json = input;
+  json.get_to(input);
+};
+
+// An adapter with its input's type erased.
+struct Workload {
+  using Input = std::any;
+
+  std::string name;
+  std::string unit = "cases";
+  std::function<Input(Choices&)> generate{};
+  std::function<Input(const Json&)> from_json{};
+  std::function<Json(const Input&)> to_json{};
+  std::function<Output(const Input&)> reference{};
+  std::function<std::uint64_t(const Input&)> work = [](const Input&) { return 1; };
+  std::function<Input(const std::filesystem::path&)> from_file{};  // may be empty
+  std::vector<Route<Input>> routes{};
+  std::vector<Shape<Input>> shapes{};
+  // Other people's implementations. Only `bench` runs them, where a shape names them.
+  std::vector<Route<Input>> peers{};
+};
+
+class Registry {
+ public:
+  template <Adapter A>
+  void add();
+
+  template <Adapter A>
+  void add_peer(Route<typename A::Input> peer) {
+    named(A::name).peers.push_back(erase(std::move(peer)));
+  }
+
+  // All of them if no name is given. Throws InputError for a name that is not registered.
+  [[nodiscard]] std::vector<const Workload*> select(const std::vector<std::string>& names) const;
+
+ private:
+  template <class Input>
+  static const Input& typed(const Workload::Input& input) {
+    return std::any_cast<const Input&>(input);
+  }
+
+  template <class Input>
+  static Route<Workload::Input> erase(Route<Input> route) {
+    Route<Workload::Input> erased{
+        route.name, route.side,
+        [prepare = route.prepare](Context& context, const Workload::Input& input) {
+          return prepare(context, typed<Input>(input));
+        },
+        route.stages, route.settings};
+    if (route.declines) {
+      erased.declines = [declines = route.declines](const Workload::Input& input) {
+        return declines(typed<Input>(input));
+      };
+    }
+    return erased;
+  }
+
+  void insert(Workload workload);
+  Workload& named(std::string_view name);
+
+  std::vector<Workload> workloads_;
+};
+
+template <Adapter A>
+void Registry::add() {
+  using Input = typename A::Input;
+  Workload workload{A::name};
+  workload.generate = A::generate;
+  workload.from_json = [](const Json& json) { return json.get<Input>(); };
+  workload.to_json = [](const std::any& input) { return Json(typed<Input>(input)); };
+  workload.reference = [](const std::any& input) { return A::reference(typed<Input>(input)); };
+  for (Route<Input>& route : A::routes()) {
+    workload.routes.push_back(erase(std::move(route)));
+  }
+  if constexpr (requires { &A::work; }) {
+    workload.unit = A::unit;
+    workload.work = [](const std::any& input) { return A::work(typed<Input>(input)); };
+  }
+  if constexpr (requires { &A::from_file; }) {
+    workload.from_file = A::from_file;
+  }
+  if constexpr (requires { &A::shapes; }) {
+    for (const Shape<Input>& shape : A::shapes()) {
+      workload.shapes.push_back({shape.name, shape.make, shape.routes, shape.is_large});
+    }
+  }
+  insert(std::move(workload));
+}
+
+}  // namespace lockstep

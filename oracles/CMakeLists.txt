@@ -1,0 +1,11 @@
+add_library(lockstep_oracles STATIC
+  backends.cpp cases.cpp checker.cpp compare.cpp digest.cpp json.cpp pins.cpp registry.cpp
+  whole_file.cpp)
+target_link_libraries(lockstep_oracles
+  PUBLIC lockstep::runtime lockstep_input_file fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers OpenSSL::Crypto)
+
+add_library(lockstep_adapters STATIC
+  workloads/encoding.cpp workloads/encoding_generator.cpp workloads/encoding_routes.cpp
+  workloads/encoding_shapes.cpp workloads/sample_text.cpp)
+target_link_libraries(lockstep_adapters PUBLIC lockstep_oracles lockstep::encoding)

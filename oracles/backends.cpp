@@ -1,0 +1,24 @@
+#include "oracles/backends.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep::oracles {
+
+std::optional<std::string> why_unavailable(const Settings& settings) {
+  try {
+    const Context context(settings);
+    return std::nullopt;
+  } catch (const Unavailable& missing) {
+    return missing.what();
+  } catch (const gpu::Error& unusable) {
+    return unusable.what();
+  }
+}
+
+void require(Backend backend) {
+  if (const auto reason = why_unavailable({.backend = backend})) {
+    throw Unavailable(fmt::format("{} is required, but cannot run: {}", name(backend), *reason));
+  }
+}
+
+}  // namespace lockstep::oracles

@@ -1,0 +1,128 @@
+#include "oracles/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <lockstep/error.hpp>
+
+namespace lockstep::oracles {
+namespace {
+
+std::string message_of(const Stage& refusal) {
+  return {reinterpret_cast<const char*>(refusal.bytes.data()), refusal.bytes.size()};
+}
+
+std::string describe_refusal(const Stage* refusal) {
+  return refusal == nullptr ? "accepts the input" : fmt::format("refuses it (\"{}\")", message_of(*refusal));
+}
+
+std::string element_or_end(const Stage& stage, std::size_t index) {
+  return index < stage.size() ? stage.text_at(index) : "has ended";
+}
+
+std::optional<std::string> compare(const Stage& reference, const Stage* actual, std::string_view who) {
+  if (actual == nullptr) {
+    return fmt::format("{}: {} lacks this stage", reference.name, who);
+  }
+  if (actual->element_bytes != reference.element_bytes) {
+    return fmt::format("{}: reference has {}-byte elements, {} has {}-byte ones", reference.name,
+                       reference.element_bytes, who, actual->element_bytes);
+  }
+  if (actual->bytes == reference.bytes) {
+    return std::nullopt;
+  }
+  const auto differing = std::ranges::mismatch(reference.bytes, actual->bytes).in1;
+  const auto index = static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+  return fmt::format("{}[{}]: reference {}, {} {}", reference.name, index,
+                     element_or_end(reference, index), who, element_or_end(*actual, index));
+}
+
+std::vector<const Json*> leaves(const Json& root) {
+  std::vector<const Json*> found;
+  for (std::vector<const Json*> pending{&root}; !pending.empty();) {
+    const Json* value = pending.back();
+    pending.pop_back();
+    if (!value->is_array()) {
+      found.push_back(value);
+      continue;
+    }
+    std::transform(value->rbegin(), value->rend(), std::back_inserter(pending),
+                   [](const Json& element) { return &element; });
+  }
+  return found;
+}
+
+}  // namespace
+
+Output output_or_refusal(const std::function<Output()>& compute) {
+  try {
+    return compute();
+  } catch (const InputError& error) {
+    return Output().add(refusal_stage, std::string_view(error.what()));
+  }
+}
+
+std::vector<std::string> stages_due(std::vector<std::string> all, const std::vector<std::string>& declared) {
+  for (const std::string& name : declared) {
+    if (std::ranges::count(all, name) == 0) {
+      throw InputError(fmt::format("a route declares the stage {}, which the reference lacks", name));
+    }
+  }
+  if (!declared.empty()) {
+    std::erase_if(all, [&](const std::string& name) { return std::ranges::count(declared, name) == 0; });
+  }
+  if (all.empty()) {
+    throw InputError("the reference has no stage to compare");
+  }
+  return all;
+}
+
+std::optional<std::string> first_difference(const Output& reference, const Output& actual,
+                                            std::string_view actual_name,
+                                            const std::vector<std::string>& declared) {
+  const Stage* due_refusal = reference.find(refusal_stage);
+  const Stage* refusal = actual.find(refusal_stage);
+  if (due_refusal != nullptr || refusal != nullptr) {
+    if (due_refusal != nullptr && refusal != nullptr && due_refusal->bytes == refusal->bytes) {
+      return std::nullopt;
+    }
+    return fmt::format("reference {}, {} {}", describe_refusal(due_refusal), actual_name, describe_refusal(refusal));
+  }
+  std::vector<std::string> names;
+  std::ranges::transform(reference.stages(), std::back_inserter(names), &Stage::name);
+  names = stages_due(std::move(names), declared);
+  for (const std::string& name : names) {
+    if (auto difference = compare(*reference.find(name), actual.find(name), actual_name)) {
+      return difference;
+    }
+  }
+  for (const Stage& stage : actual.stages()) {
+    if (std::ranges::count(names, stage.name) == 0) {
+      return fmt::format("{}: {} has this stage, and should not", stage.name, actual_name);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> first_difference(const Stage& reference, const Json& expected) {
+  if (reference.name == refusal_stage) {
+    return expected == message_of(reference)
+               ? std::nullopt
+               : std::optional(fmt::format("expected {}, reference {}", expected.dump(), describe_refusal(&reference)));
+  }
+  const std::vector<const Json*> values = leaves(expected);
+  for (std::size_t index = 0; index < std::max(values.size(), reference.size()); ++index) {
+    const std::string actual = element_or_end(reference, index);
+    if (index >= values.size()) {
+      return fmt::format("{}[{}]: expected no more, reference {}", reference.name, index, actual);
+    }
+    const Json& value = *values[index];
+    if (index >= reference.size() || !(value == actual || value == Json::parse(actual, nullptr, false))) {
+      return fmt::format("{}[{}]: expected {}, reference {}", reference.name, index, value.dump(), actual);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace lockstep::oracles

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lockstep/json.hpp>
+#include <lockstep/output.hpp>
+
+namespace lockstep::oracles {
+
+// The stage that stands for an InputError, and holds its message.
+inline constexpr const char* refusal_stage = "refusal";
+
+Output output_or_refusal(const std::function<Output()>& compute);
+
+// The stages of `all` that a route with this Route::stages must have. Throws for an unknown name.
+std::vector<std::string> stages_due(std::vector<std::string> all, const std::vector<std::string>& declared);
+
+// The first difference, in the reference's order: "scores[17]: reference 256, cuda 0".
+// `declared` is the route's Route::stages.
+std::optional<std::string> first_difference(const Output& reference, const Output& actual,
+                                            std::string_view actual_name,
+                                            const std::vector<std::string>& declared = {});
+
+// Compares a stage with a corpus case's values for it: one value, or nested arrays of them.
+std::optional<std::string> first_difference(const Stage& reference, const Json& expected);
+
+}  // namespace lockstep::oracles

@@ -1,0 +1,115 @@
+#include "oracles/pins.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include <lockstep/input_file.hpp>
+
+#include "oracles/digest.hpp"
+#include "oracles/json_text.hpp"
+#include "oracles/whole_file.hpp"
+
+namespace lockstep::oracles {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pin, input, stages)
+
+namespace {
+
+constexpr const char* format_name = "lockstep-pins";
+constexpr int format_version = 1;
+
+std::string describe_change(const Pin& stored, const Pin& current) {
+  if (stored.input != current.input) {
+    return "the input is not the one that was pinned";
+  }
+  std::map<std::string, std::string> changed;
+  std::ranges::set_symmetric_difference(stored.stages, current.stages, std::inserter(changed, changed.end()));
+  std::vector<std::string> names;
+  std::ranges::transform(changed, std::back_inserter(names), [](const auto& stage) { return printable(stage.first); });
+  return fmt::format("the reference no longer gives the pinned {}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::string input_digest(const Workload& workload, const Case& item) {
+  // A corpus case is pinned as written, so that a field added to the input leaves old pins valid.
+  return item.written.is_null() ? digest(workload.to_json(item.input)) : digest(item.written);
+}
+
+Pin make_pin(const Workload& workload, const Case& item, const Output& reference) {
+  Pin pin{input_digest(workload, item), {}};
+  for (const Stage& stage : reference.stages()) {
+    pin.stages[stage.name] = sha256(stage.bytes);
+  }
+  return pin;
+}
+
+Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored, bool with_large) {
+  Pins pins;
+  const auto add = [&](const Case& item) {
+    pins[item.name] = make_pin(workload, item, reference_output(workload, item));
+  };
+  std::ranges::for_each(corpus, add);
+  for (std::size_t index = 0; index < pinned_generated_cases; ++index) {
+    add(generated_case(workload, default_seed, index));
+  }
+  for (const auto& shape : workload.shapes) {
+    if (with_large || !shape.is_large) {
+      add(shape_case(shape));
+    } else if (const auto kept = stored.find(case_name(shape)); kept != stored.end()) {
+      pins.insert(*kept);
+    }
+  }
+  return pins;
+}
+
+std::vector<std::string> pin_differences(const Pins& stored, const Pins& current) {
+  std::vector<std::string> differences;
+  for (const auto& [name, pin] : current) {
+    const auto found = stored.find(name);
+    if (found == stored.end()) {
+      differences.push_back(fmt::format("{}: it has no pin", printable(name)));
+    } else if (found->second != pin) {
+      differences.push_back(fmt::format("{}: {}", printable(name), describe_change(found->second, pin)));
+    }
+  }
+  for (const auto& [name, pin] : stored) {
+    if (!current.contains(name)) {
+      differences.push_back(fmt::format("{}: it is pinned, but there is no such case", printable(name)));
+    }
+  }
+  return differences;
+}
+
+std::filesystem::path pins_path(const Workload& workload, const std::filesystem::path& corpus) {
+  return corpus / workload.name / "pins.json";
+}
+
+Pins read_pins(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) {
+    return {};
+  }
+  const std::vector<std::uint8_t> bytes = read_file(path);
+  try {
+    const Json file = parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    if (!file.is_object() || file.value("format", "") != format_name) {
+      throw InputError("this is not a file of pins");
+    }
+    if (file.at("version") != format_version) {
+      throw InputError(fmt::format("its format is version {}, and this Lockstep reads version {}",
+                                   file.at("version").dump(), format_version));
+    }
+    return file.at("cases").get<Pins>();
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", printable(path.string()), error.what()));
+  }
+}
+
+void write_pins(const std::filesystem::path& path, const Pins& pins) {
+  const Json file{{"format", format_name}, {"version", format_version}, {"cases", pins}};
+  std::filesystem::create_directories(path.parent_path());
+  write_whole_file(path, file.dump(1) + "\n");
+}
+
+}  // namespace lockstep::oracles

@@ -1,0 +1,41 @@
+// Digests of the reference's results. They catch the reference and an engine changing together.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracles/cases.hpp"
+
+namespace lockstep::oracles {
+
+// The first generated cases of the default seed are pinned, and so hold the generator still too.
+inline constexpr std::size_t pinned_generated_cases = 32;
+
+struct Pin {
+  std::string input;
+  std::map<std::string, std::string> stages;
+
+  bool operator==(const Pin&) const = default;
+};
+
+using Pins = std::map<std::string, Pin>;  // by case
+
+std::string input_digest(const Workload& workload, const Case& item);
+Pin make_pin(const Workload& workload, const Case& item, const Output& reference);
+
+// From the reference. Large benchmark shapes keep their pins in `stored` unless `with_large`.
+Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored, bool with_large);
+
+// A line for each case that is not pinned, is pinned otherwise, or is pinned and gone.
+std::vector<std::string> pin_differences(const Pins& stored, const Pins& current);
+
+std::filesystem::path pins_path(const Workload& workload, const std::filesystem::path& corpus);
+// None if the file does not exist. Throws InputError if it is damaged or of a later format.
+Pins read_pins(const std::filesystem::path& path);
+void write_pins(const std::filesystem::path& path, const Pins& pins);
+
+}  // namespace lockstep::oracles

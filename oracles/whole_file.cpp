@@ -1,0 +1,32 @@
+#include "oracles/whole_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include <lockstep/error.hpp>
+#include <lockstep/input_file.hpp>
+
+namespace lockstep::oracles {
+
+void write_whole_file(const std::filesystem::path& path, std::string_view text) {
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path);  // through links
+  const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  std::FILE* file = std::fopen(draft.c_str(), "wbx");
+  bool written = file != nullptr;
+  if (written) {
+    written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
+              std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+    written = std::fclose(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0;
+  }
+  if (!written) {
+    const std::string cause = std::generic_category().message(errno);
+    unlink(draft.c_str());
+    throw Unavailable(fmt::format("cannot write {}: {}", printable(path.string()), cause));
+  }
+}
+
+}  // namespace lockstep::oracles

@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED CONFIG)
+
+lockstep_add_kernels(lockstep_test_kernels kernels/faulty.cu kernels/probes.cu kernels/sound.cu)
+
+add_executable(lockstep_tests
+  encoding/library_test.cpp
+  gpu/emulator_test.cpp
+  gpu/faulty_kernels_test.cpp
+  gpu/intrinsics_test.cpp
+  gpu/runtime_test.cpp
+  gpu/sound_kernels_test.cpp)
+target_link_libraries(lockstep_tests PRIVATE
+  lockstep_adapters lockstep_commands lockstep_test_kernels GTest::gmock_main)
+add_dependencies(lockstep_tests lockstep)
+# The tests spend their time in the libraries, and the optimiser would spend minutes on them.
+target_compile_options(lockstep_tests PRIVATE -O0)
+
+include(GoogleTest)
+gtest_discover_tests(lockstep_tests
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,0 +1,11 @@
+add_library(lockstep_input_file STATIC input_file.cpp)
+target_link_libraries(lockstep_input_file PUBLIC lockstep::headers PRIVATE fmt::fmt)
+
+add_library(lockstep_encoding STATIC
+  ${PROJECT_SOURCE_DIR}/reference/encoding/encoding.cpp
+  encoding/detector.cpp encoding/device_engine.cpp encoding/encoding.cpp encoding/host_engine.cpp
+  encoding/host_survey.cpp encoding/names.cpp)
+add_library(lockstep::encoding ALIAS lockstep_encoding)
+target_link_libraries(lockstep_encoding
+  PUBLIC lockstep::runtime
+  PRIVATE lockstep_encoding_kernels lockstep_highway fmt::fmt)

@@ -1,0 +1,69 @@
+#include <lockstep/input_file.hpp>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include <lockstep/error.hpp>
+
+namespace lockstep {
+namespace {
+
+[[noreturn]] void throw_errno(const std::string& path) {
+  const std::string cause = std::generic_category().message(errno);
+  throw InputError(fmt::format("{}: {}", printable(path), cause));
+}
+
+}  // namespace
+
+InputFile::InputFile(std::string path)
+    : path_(std::move(path)),
+      descriptor_(path_ == "-" ? dup(STDIN_FILENO) : open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) {
+    throw_errno(path_);
+  }
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+std::span<std::uint8_t> InputFile::read(std::span<std::uint8_t> room) {
+  std::size_t filled = 0;
+  while (filled < room.size()) {
+    const ssize_t count = ::read(descriptor_, &room[filled], room.size() - filled);
+    if (count == 0) {
+      break;
+    }
+    if (count > 0) {
+      filled += static_cast<std::size_t>(count);
+    } else if (errno != EINTR) {
+      throw_errno(path_);
+    }
+  }
+  return room.first(filled);
+}
+
+std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
+  InputFile file(path);
+  std::vector<std::uint8_t> bytes;
+  std::size_t filled = 0;
+  while (filled == bytes.size()) {
+    bytes.resize(std::max<std::size_t>(2 * filled, 16384));
+    filled += file.read(std::span(bytes).subspan(filled)).size();
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+std::string printable(std::string_view name) {
+  if (std::ranges::all_of(name, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"'; })) {
+    return std::string(name);
+  }
+  std::string quoted = fmt::format("{:?}", name);
+  return quoted.size() == name.size() + 2 ? std::string(name) : quoted;
+}
+
+}  // namespace lockstep
