@@ -9,3 +9,8 @@ add_library(lockstep::encoding ALIAS lockstep_encoding)
 target_link_libraries(lockstep_encoding
   PUBLIC lockstep::runtime
   PRIVATE lockstep_encoding_kernels lockstep_highway fmt::fmt)
+# GCC would clear each file's few hundred bytes of counters with `rep stos`, which is slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(encoding/host_survey.cpp PROPERTIES
+    COMPILE_OPTIONS -mstringop-strategy=libcall)
+endif()

@@ -7,12 +7,19 @@
 
 #include <lockstep/encoding_types.hpp>
 
+#include "gpu/runtime/byte_set.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace lockstep::encoding {
 
 // Every rule looks at most this far to either side of a byte.
 inline constexpr std::uint64_t reach_bytes = 3;
+
+inline constexpr ByteSet nul_byte = byte_values(0x00);
+inline constexpr ByteSet control_bytes =
+    byte_range(0x01, 0x06) | byte_range(0x0E, 0x19) | byte_range(0x1C, 0x1F) | byte_values(0x7F);
+inline constexpr ByteSet gap_bytes = byte_values(0x0A, 0x0D, 0x20);
+inline constexpr ByteSet plain_bytes = byte_values(0x09, 0x0A, 0x0D) | byte_range(0x20, 0x7E);
 
 // Part of a file. Its facts are those of bytes[own_begin, own_end). The bytes around these are
 // context: at least reach_bytes on each side, unless the file ends there.
@@ -33,9 +40,10 @@ enum Index : std::uint8_t {
   nuls,
   controls,
   high,
-  tails,   // 80 to BF
-  wanted,  // the tails that the lead bytes call for
   strays,  // high bytes in no UTF-8 sequence
+  // A sequence has just the tails that its lead calls for, so only strays can upset the balance.
+  stray_tails,
+  stray_wants,
   plain_le,
   plain_be,
   gaps_le,
@@ -44,16 +52,16 @@ enum Index : std::uint8_t {
 };
 }  // namespace count
 
-// The first four are also the views. A view that is broken, or whose opposite is too, need not
-// have its other facts kept.
+// The first four also name the views. Once both views of a width are broken, their other facts
+// need not be kept.
 namespace flag {
 enum Bit : std::uint32_t {
   broken16le = 1 << 0,
   broken16be = 1 << 1,
   broken32le = 1 << 2,
   broken32be = 1 << 3,
-  has_c1 = 1 << 8,          // 80 to 9F
-  has_unassigned = 1 << 9,  // in windows-1252
+  has_unassigned = 1 << 8,  // in windows-1252
+  has_c1 = 1 << 9,          // 80 to 9F; need not be kept once has_unassigned is set
 };
 inline constexpr std::uint32_t broken16 = broken16le | broken16be;
 inline constexpr std::uint32_t broken32 = broken32le | broken32be;

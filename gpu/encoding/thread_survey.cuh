@@ -6,12 +6,12 @@
 
 #include "gpu/encoding/facts.hpp"
 #include "gpu/runtime/bit_select.cuh"
-#include "gpu/runtime/byte_set.hpp"
 #include "gpu/runtime/warp.cuh"
 
 namespace lockstep::encoding::device {
 
 using gpu::select;
+inline constexpr bool select_is_one_instruction = true;
 LOCKSTEP_INLINE bool any(unsigned word) { return word != 0; }
 __device__ __forceinline__ unsigned count_bits(unsigned word) { return __popc(word); }
 
@@ -121,7 +121,7 @@ __device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView 
                : load_places(origin + place, places_between(file_begin - place, file_end - place));
   };
 
-  Tally<unsigned> tally;
+  Tally<unsigned> tally{};
   unsigned first_stray = UINT32_MAX;
   const auto on_strays = [&](unsigned strays) {
     first_stray = min(first_stray, static_cast<unsigned>(start + __ffs(static_cast<int>(strays)) - 1));
@@ -144,7 +144,7 @@ __device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView 
     }
     survey_window(window, tally, on_strays);
   }
-  return {tally.counts, tally.all_flags(), first_stray};
+  return {tally.counts, tally.flags, first_stray};
 }
 
 }  // namespace lockstep::encoding::device

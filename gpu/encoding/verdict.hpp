@@ -5,7 +5,7 @@
 
 namespace lockstep::encoding {
 
-// What the histogram class depends on.
+// What the histogram class depends on. Of `tails` and `wanted`, only the difference matters.
 template <class Count>
 struct ClassSums {
   Count size, nuls, high, tails, wanted;
@@ -48,7 +48,7 @@ class Verdict {
     }
     report.utf8_valid_up_to = is_utf8() ? facts_->size : ~facts_->first_stray_inverted;
     report.histogram_class = histogram_class<std::uint64_t>(
-        {facts_->size, of(count::nuls), of(count::high), of(count::tails), of(count::wanted)});
+        {facts_->size, of(count::nuls), of(count::high), of(count::stray_tails), of(count::stray_wants)});
     return report;
   }
 

@@ -2,7 +2,7 @@
 // context only. Windows overlap, so that none needs its neighbours. `x >> n` looks n bytes ahead.
 //
 // Include this as bit_planes-inl.hpp is included, and after it and facts.hpp. A Word also needs +,
-// and any(word), count_bits(word) and first_bit(word).
+// any(word) and count_bits(word).
 
 template <class Word>
 struct Window {
@@ -14,37 +14,25 @@ struct Window {
 
 template <class Word>
 struct Tally {
-  std::array<Word, count::kinds> counts{};
-  Word c1{};
-  Word unassigned{};
-  std::uint32_t flags = 0;
+  std::array<Word, count::kinds> counts;
+  std::uint32_t flags;
 
   LOCKSTEP_INLINE void add(count::Index kind, Word bytes) {
     counts[kind] = counts[kind] + count_bits(bytes);
   }
   LOCKSTEP_INLINE void flag_if_any(std::uint32_t bit, Word bytes) { flags |= any(bytes) ? bit : 0; }
   [[nodiscard]] LOCKSTEP_INLINE bool has_all(std::uint32_t bits) const { return (flags & bits) == bits; }
-  [[nodiscard]] LOCKSTEP_INLINE std::uint32_t all_flags() const {
-    return flags | (any(c1) ? flag::has_c1 : 0U) | (any(unassigned) ? flag::has_unassigned : 0U);
-  }
 };
 
 template <class Word>
 LOCKSTEP_INLINE Word is_nul(const Planes<Word>& bytes) {
-  return is<byte_values(0x00)>(bytes);
+  return is<nul_byte>(bytes);
 }
 
-template <class Word>
-LOCKSTEP_INLINE Word is_control(const Planes<Word>& bytes) {
-  return is<byte_range(0x01, 0x06) | byte_range(0x0E, 0x19) | byte_range(0x1C, 0x1F) |
-            byte_values(0x7F)>(bytes);
-}
-
-// Returns the window's own stray bytes.
-template <class Word>
-LOCKSTEP_INLINE Word survey_utf8(const Window<Word>& window, Tally<Word>& tally) {
+// Calls on_strays(bytes) if the window owns any.
+template <class Word, class OnStrays>
+LOCKSTEP_INLINE void survey_high_bytes(const Window<Word>& window, Tally<Word>& tally, OnStrays& on_strays) {
   const Planes<Word>& bytes = window.planes;
-  const Word high = bytes[7];
   const Word tail = is<byte_range(0x80, 0xBF)>(bytes);
   const Word lead2 = is<byte_range(0xC2, 0xDF)>(bytes);
   const Word lead3 = is<byte_range(0xE0, 0xEF)>(bytes);
@@ -62,15 +50,21 @@ LOCKSTEP_INLINE Word survey_utf8(const Window<Word>& window, Tally<Word>& tally)
   const Word starts = starts3_up | (lead2 & one_tail);
   const Word in_sequence = starts | (starts << 1) | (starts3_up << 2) | (starts4 << 3);
 
-  tally.add(count::high, high & window.own);
-  tally.add(count::tails, tail & window.own);
-  // Each lead wants a tail, the longer two want a second, and the longest a third.
-  tally.add(count::wanted, (lead2 | lead3 | lead4) & window.own);
-  tally.add(count::wanted, (lead3 | lead4) & window.own);
-  tally.add(count::wanted, lead4 & window.own);
-  tally.c1 = tally.c1 | is<byte_range(0x80, 0x9F)>(bytes);
-  tally.unassigned = tally.unassigned | is<byte_values(0x81, 0x8D, 0x8F, 0x90, 0x9D)>(bytes);
-  return high & ~in_sequence & window.own;
+  const Word high = bytes[7] & window.own;
+  tally.add(count::high, high);
+  if (const Word strays = high & ~in_sequence; any(strays)) {
+    tally.add(count::strays, strays);
+    tally.add(count::stray_tails, strays & tail);
+    // Each lead wants a tail, the longer two want a second, and the longest a third.
+    tally.add(count::stray_wants, strays & (lead2 | lead3 | lead4));
+    tally.add(count::stray_wants, strays & (lead3 | lead4));
+    tally.add(count::stray_wants, strays & lead4);
+    on_strays(strays);
+  }
+  if (!tally.has_all(flag::has_unassigned) && any(is<byte_range(0x80, 0x9F)>(bytes))) {
+    tally.flags |= flag::has_c1;
+    tally.flag_if_any(flag::has_unassigned, is<byte_values(0x81, 0x8D, 0x8F, 0x90, 0x9D)>(bytes));
+  }
 }
 
 // Moves what is known of a unit's byte, 0 being the least significant, to where the unit starts.
@@ -84,7 +78,7 @@ LOCKSTEP_INLINE Word unit_byte(Word bytes) {
 // Units whose low 16 bits are 0, a control, FFFE or FFFF.
 template <flag::Bit View, class Word>
 LOCKSTEP_INLINE Word is_not_text(const Planes<Word>& bytes) {
-  return (unit_byte<View, 1>(is_nul(bytes)) & unit_byte<View, 0>(is_nul(bytes) | is_control(bytes))) |
+  return (unit_byte<View, 1>(is_nul(bytes)) & unit_byte<View, 0>(is<nul_byte | control_bytes>(bytes))) |
          (unit_byte<View, 1>(is<byte_values(0xFF)>(bytes)) &
           unit_byte<View, 0>(is<byte_range(0xFE, 0xFF)>(bytes)));
 }
@@ -98,12 +92,10 @@ LOCKSTEP_INLINE void survey_view16(const Window<Word>& window, Tally<Word>& tall
   tally.flag_if_any(View, units & ((high & ~(low >> 2)) | (low & ~(high << 2))));
   tally.flag_if_any(flag::dirty(View), units & is_not_text<View>(bytes));
 
-  constexpr ByteSet gap = byte_values(0x0A, 0x0D, 0x20);
-  constexpr ByteSet plain = gap | byte_values(0x09) | byte_range(0x21, 0x7E);
   constexpr bool little = View == flag::broken16le;
   const Word narrow = units & unit_byte<View, 1>(is_nul(bytes));
-  tally.add(little ? count::plain_le : count::plain_be, narrow & unit_byte<View, 0>(is<plain>(bytes)));
-  tally.add(little ? count::gaps_le : count::gaps_be, narrow & unit_byte<View, 0>(is<gap>(bytes)));
+  tally.add(little ? count::plain_le : count::plain_be, narrow & unit_byte<View, 0>(is<plain_bytes>(bytes)));
+  tally.add(little ? count::gaps_le : count::gaps_be, narrow & unit_byte<View, 0>(is<gap_bytes>(bytes)));
 }
 
 template <flag::Bit View, class Word>
@@ -139,16 +131,12 @@ LOCKSTEP_INLINE void survey_views(const Window<Word>& window, Tally<Word>& tally
 // Adds the window to the tally, and calls on_strays(bytes) if it owns any.
 template <class Word, class OnStrays>
 LOCKSTEP_INLINE void survey_window(const Window<Word>& window, Tally<Word>& tally, OnStrays& on_strays) {
-  const Word strays = any(window.planes[7]) ? survey_utf8(window, tally) : Word{};
-  const Word nuls = is_nul(window.planes) & window.own;
-  const Word controls = is_control(window.planes) & window.own;
-  if (any(strays | nuls | controls)) {
-    tally.add(count::strays, strays);
-    tally.add(count::nuls, nuls);
-    tally.add(count::controls, controls);
-    if (any(strays)) {
-      on_strays(strays);
-    }
+  if (any(window.planes[7])) {
+    survey_high_bytes(window, tally, on_strays);
+  }
+  if (any(is<nul_byte | control_bytes>(window.planes) & window.own)) {
+    tally.add(count::nuls, is_nul(window.planes) & window.own);
+    tally.add(count::controls, is<control_bytes>(window.planes) & window.own);
   }
   if (!tally.has_all(flag::broken16 | flag::broken32)) {
     survey_views(window, tally);

@@ -3,6 +3,7 @@
 // There is no include guard: a host engine includes this once for each instruction set, inside
 // that set's namespace, after <array>, byte_set.hpp and portable.hpp. A Word is an unsigned integer
 // or a vector of them, with the operators & | ^ ~ << >>, made from a 64-bit pattern.
+// The namespace also gives select(choice, if_set, if_clear) and select_is_one_instruction.
 
 // Bit i of plane k is bit k of byte i.
 template <class Word>
@@ -14,12 +15,18 @@ LOCKSTEP_INLINE void exchange_bits(Planes<Word>& words, Word staying) {
     const int index = pair / Distance * 2 * Distance + pair % Distance;
     const Word low = words[index];
     const Word high = words[index + Distance];
-    words[index] = select(staying, low, high << Distance);
-    words[index + Distance] = select(staying, low >> Distance, high);
+    if constexpr (select_is_one_instruction) {
+      words[index] = select(staying, low, high << Distance);
+      words[index + Distance] = select(staying, low >> Distance, high);
+    } else {
+      const Word differing = ((low >> Distance) ^ high) & staying;
+      words[index] = low ^ (differing << Distance);
+      words[index + Distance] = high ^ differing;
+    }
   }
 }
 
-// Word j must hold bytes j, j + 8, j + 16 and so on. 24 shifts and 24 selects.
+// Word j must hold bytes j, j + 8, j + 16 and so on.
 template <class Word>
 LOCKSTEP_INLINE Planes<Word> to_planes(Planes<Word> words) {
   exchange_bits<4>(words, static_cast<Word>(0x0F0F0F0F0F0F0F0F));

@@ -7,22 +7,35 @@
 
 #include <array>
 #include <atomic>
-#include <cstring>
 
 namespace lockstep::gpu {
 namespace {
 
 using GetAttributes = decltype(&cuPointerGetAttributes);
 
+unsigned long long libraries_ever_loaded() {
+  unsigned long long loads = 0;
+  const auto read_count = [](dl_phdr_info* library, std::size_t /*size*/, void* count) {
+    *static_cast<unsigned long long*>(count) = library->dlpi_adds;
+    return 1;
+  };
+  dl_iterate_phdr(read_count, &loads);
+  return loads;
+}
+
 // A process that has not loaded the driver holds no card memory.
 GetAttributes query_of_loaded_driver() {
   static std::atomic<GetAttributes> query;
-  const auto is_driver = [](dl_phdr_info* library, std::size_t /*size*/, void* /*data*/) {
-    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
-  };
-  if (query == nullptr && dl_iterate_phdr(is_driver, nullptr) != 0) {
+  static std::atomic<unsigned long long> loads_when_absent;
+  if (query != nullptr) {
+    return query;
+  }
+  // Looking for it is slow, so that is done again only after some library has been loaded.
+  if (const unsigned long long loads = libraries_ever_loaded(); loads != loads_when_absent) {
     if (void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
       query = reinterpret_cast<GetAttributes>(dlsym(driver, "cuPointerGetAttributes"));
+    } else {
+      loads_when_absent = loads;
     }
   }
   return query;

@@ -15,24 +15,34 @@ struct Word {
   Vector vector;
 };
 
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+
 HWY_INLINE Word operator&(Word a, Word b) { return hn::And(a.vector, b.vector); }
 HWY_INLINE Word operator|(Word a, Word b) { return hn::Or(a.vector, b.vector); }
+HWY_INLINE Word operator^(Word a, Word b) { return hn::Xor(a.vector, b.vector); }
 HWY_INLINE Word operator+(Word a, Word b) { return hn::Add(a.vector, b.vector); }
 // Not hn::Not, which the compiler cannot fold into its neighbours.
 HWY_INLINE Word operator~(Word a) { return hn::Xor(a.vector, Word(UINT64_MAX).vector); }
 HWY_INLINE Word operator<<(Word a, int bits) { return hn::ShiftLeftSame(a.vector, bits); }
 HWY_INLINE Word operator>>(Word a, int bits) { return hn::ShiftRightSame(a.vector, bits); }
 
+inline constexpr bool select_is_one_instruction = HWY_TARGET <= HWY_AVX3;
+
 HWY_INLINE Word select(Word choice, Word if_set, Word if_clear) {
-#if HWY_TARGET <= HWY_AVX3
-  return hn::IfVecThenElse(choice.vector, if_set.vector, if_clear.vector);  // bit by bit only here
-#else
-  return (choice & if_set) | hn::AndNot(choice.vector, if_clear.vector);
-#endif
+  return select_is_one_instruction
+             ? hn::IfVecThenElse(choice.vector, if_set.vector, if_clear.vector)  // only here bit by bit
+             : (choice & if_set) | hn::AndNot(choice.vector, if_clear.vector);
 }
 
 HWY_INLINE bool any(Word word) { return !hn::AllTrue(Word::Tag(), hn::Eq(word.vector, Word().vector)); }
-HWY_INLINE Word count_bits(Word word) { return hn::PopulationCount(word.vector); }
+
+HWY_INLINE Word count_bits(Word word) {
+#if HWY_TARGET <= HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
+  return hn::PopulationCount(word.vector);
+#else
+  return hn::SumsOf8(hn::PopulationCount(hn::BitCast(ByteTag(), word.vector)));  // half the work
+#endif
+}
 
 HWY_INLINE std::uint64_t sum_of_lanes(Word word) {
   return hn::GetLane(hn::SumOfLanes(Word::Tag(), word.vector));
@@ -63,22 +73,26 @@ HWY_INLINE Word bits_below(std::int64_t place, std::int64_t stride) {
   return ~Word(hn::Shl(Word(UINT64_MAX).vector, shift)) | full;
 }
 
-// The 64 bytes at each lane's place, dealt round eight words: what to_planes takes.
-HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int64_t stride) {
-  std::array<Word, 8> words{};
+// load_strided deals the 64 bytes at each lane's place round eight words: what to_planes takes.
 #if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int64_t /*stride*/) {
+  std::array<Word, 8> words{};
   for (std::int64_t place = 0; place < 64; ++place) {
     words[place % 8] = words[place % 8] | Word(std::uint64_t{bytes[place]} << (place / 8 * 8));
   }
-  static_cast<void>(stride);
-#else
-  const hn::Repartition<std::uint8_t, Word::Tag> tag;
-  constexpr std::int64_t vector_bytes = sizeof(Word::Vector);
-  for (std::int64_t index = 0; index < 8; ++index) {
-    const std::int64_t place = index * vector_bytes;
-    words[index] = hn::BitCast(Word::Tag(), hn::LoadU(tag, bytes + place / 64 * stride + place % 64));
+  return words;
+}
+
+#elif HWY_TARGET <= HWY_AVX3_DL
+
+// Three rounds of parting even bytes from odd, which here is one instruction.
+HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int64_t stride) {
+  const ByteTag tag;
+  std::array<Word, 8> words{};
+  for (std::int64_t lane = 0; lane < 8; ++lane) {
+    words[lane] = hn::BitCast(Word::Tag(), hn::LoadU(tag, bytes + lane * stride));
   }
-  // Three rounds of parting even bytes from odd sort them by their place modulo 8.
   for (int round = 0; round < 3; ++round) {
     const std::array<Word, 8> mixed = words;
     for (std::size_t pair = 0; pair < 4; ++pair) {
@@ -88,6 +102,39 @@ HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int6
       words[pair + 4] = hn::BitCast(Word::Tag(), hn::ConcatOdd(tag, high, low));
     }
   }
-#endif
   return words;
 }
+
+#else
+
+// Each 16 bytes of the vector come from `distance` after the 16 before.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const std::uint8_t* bytes, std::int64_t distance) {
+  if constexpr (constexpr std::int64_t blocks = sizeof(hn::Vec<Tag>) / 16; blocks == 1) {
+    return hn::LoadU(tag, bytes);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks(half, bytes + blocks / 2 * distance, distance), load_blocks(half, bytes, distance));
+  }
+}
+
+// Four rounds of interleaving, which works within 16 bytes: two lanes.
+HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int64_t stride) {
+  const ByteTag tag;
+  std::array<Word, 8> words{};
+  for (std::int64_t block = 0; block < 8; ++block) {
+    words[block] = hn::BitCast(Word::Tag(), load_blocks(tag, bytes + block / 4 * stride + block % 4 * 16, 2 * stride));
+  }
+  for (int round = 0; round < 4; ++round) {
+    const std::array<Word, 8> parted = words;
+    for (std::size_t pair = 0; pair < 4; ++pair) {
+      const auto first = hn::BitCast(tag, parted[pair].vector);
+      const auto second = hn::BitCast(tag, parted[pair + 4].vector);
+      words[2 * pair] = hn::BitCast(Word::Tag(), hn::InterleaveLower(tag, first, second));
+      words[2 * pair + 1] = hn::BitCast(Word::Tag(), hn::InterleaveUpper(tag, first, second));
+    }
+  }
+  return words;
+}
+
+#endif
