@@ -97,7 +97,8 @@ class Driver {
   [[nodiscard]] Outcome outcome() const { return outcome_; }
 
  private:
-  [[nodiscard]] std::vector<Choice> choose(const Workload& workload, const Shape<Workload::Input>& shape) const {
+  [[nodiscard]] std::vector<Choice> choose(const Workload& workload,
+                                           const Shape<Workload::Input>& shape) const {
     std::vector<const AnyRoute*> named;
     for (const std::string& route_name : shape.routes) {
       for (const auto* routes : {&workload.routes, &workload.peers}) {
@@ -111,7 +112,8 @@ class Driver {
     std::vector<Choice> choices;
     for (const Backend backend : plan_->backends) {
       for (const AnyRoute* route : named) {
-        auto row = fmt::format("{}/{}/{}/{}", workload.name, shape.name, name(backend), route->name);
+        auto row =
+            fmt::format("{}/{}/{}/{}", workload.name, shape.name, name(backend), route->name);
         if (oracles::runs_on(*route, backend) && std::regex_search(row, filter_)) {
           choices.push_back({std::move(row), route, backend});
         }
@@ -147,7 +149,8 @@ class Driver {
       for ([[maybe_unused]] auto iteration : state) {
         state.SetIterationTime(row.time_one_run());
       }
-      state.counters[rate_counter] = {static_cast<double>(work), benchmark::Counter::kIsIterationInvariantRate};
+      state.counters[rate_counter] = {static_cast<double>(work),
+                                      benchmark::Counter::kIsIterationInvariantRate};
       row.add_phases(state.counters);
     };
     benchmark::RegisterBenchmark(name.c_str(), repetition)

@@ -9,7 +9,8 @@ namespace lockstep::benches {
 namespace {
 
 std::string duration(double seconds) {
-  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6) : fmt::format("{:.2f} ms", seconds * 1e3);
+  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6)
+                        : fmt::format("{:.2f} ms", seconds * 1e3);
 }
 
 }  // namespace
@@ -30,9 +31,10 @@ void Table::ReportRuns(const std::vector<Run>& runs) {
     return;  // the repetitions come first, on their own
   }
   const double seconds = median->real_accumulated_time / static_cast<double>(median->iterations);
-  std::string row = fmt::format("{:>10} {:>6.1f}% {:>8.1f} G{:<8}", duration(seconds),
-                                100 * deviation->real_accumulated_time / median->real_accumulated_time,
-                                median->counters.at(rate_counter).value / 1e9, unit_ + "/s");
+  std::string row =
+      fmt::format("{:>10} {:>6.1f}% {:>8.1f} G{:<8}", duration(seconds),
+                  100 * deviation->real_accumulated_time / median->real_accumulated_time,
+                  median->counters.at(rate_counter).value / 1e9, unit_ + "/s");
   for (const auto& [name, counter] : median->counters) {
     if (const std::string_view prefix = phase_counter_prefix; name.starts_with(prefix)) {
       row += fmt::format("  {} {}", name.substr(prefix.size()), duration(counter.value));

@@ -8,9 +8,11 @@
 namespace lockstep::benches {
 namespace {
 
-bool matches(const oracles::Pin& pin, const Output& output, const std::vector<std::string>& declared) {
+bool matches(const oracles::Pin& pin, const Output& output,
+             const std::vector<std::string>& declared) {
   std::vector<std::string> pinned;
-  std::ranges::transform(pin.stages, std::back_inserter(pinned), [](const auto& stage) { return stage.first; });
+  std::ranges::transform(pin.stages, std::back_inserter(pinned),
+                         [](const auto& stage) { return stage.first; });
   return std::ranges::all_of(oracles::stages_due(pinned, declared), [&](const std::string& name) {
     const Stage* stage = output.find(name);
     return stage != nullptr && oracles::sha256(stage->bytes) == pin.stages.at(name);
@@ -19,7 +21,8 @@ bool matches(const oracles::Pin& pin, const Output& output, const std::vector<st
 
 }  // namespace
 
-VerifiedInput::VerifiedInput(const Workload& workload, const Shape<Workload::Input>& shape, const oracles::Pins& pins)
+VerifiedInput::VerifiedInput(const Workload& workload, const Shape<Workload::Input>& shape,
+                             const oracles::Pins& pins)
     : workload_(&workload), case_(oracles::shape_case(shape)) {
   if (const auto found = pins.find(case_.name); found != pins.end()) {
     pin_ = found->second;
@@ -27,7 +30,9 @@ VerifiedInput::VerifiedInput(const Workload& workload, const Shape<Workload::Inp
   }
 }
 
-std::optional<std::string> VerifiedInput::verify(const Output& output, const Route<Workload::Input>& route, Backend backend) {
+std::optional<std::string> VerifiedInput::verify(const Output& output,
+                                                 const Route<Workload::Input>& route,
+                                                 Backend backend) {
   if (pin_ && !input_is_pinned_) {
     return "the input is not the one that was pinned";
   }

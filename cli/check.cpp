@@ -25,12 +25,14 @@ std::vector<Backend> backends_to_run(const CheckOptions& options) {
 
 class Check {
  public:
-  explicit Check(const CheckOptions& options) : options_(&options), backends_(backends_to_run(options)) {}
+  explicit Check(const CheckOptions& options)
+      : options_(&options), backends_(backends_to_run(options)) {}
 
   void run(const Workload& workload) {
     const bool asked_for_emulator = std::ranges::count(options_->backends, Backend::emulator) > 0;
-    oracles::Checker checker(workload, backends_, options_->seed,
-                             asked_for_emulator ? oracles::EmulatorBudget::unlimited() : oracles::EmulatorBudget());
+    oracles::Checker checker(
+        workload, backends_, options_->seed,
+        asked_for_emulator ? oracles::EmulatorBudget::unlimited() : oracles::EmulatorBudget());
     std::size_t cases = 0;
     const auto check = [&](const oracles::Case& item) {
       progress_.show(fmt::format("{}: case {}", workload.name, ++cases));
@@ -71,8 +73,10 @@ class Check {
 
   void check_own_cases(const Workload& workload, const CheckCase& check) {
     const auto corpus = oracles::corpus_cases(workload, options_->selection.corpus);
-    const auto stored = oracles::read_pins(oracles::pins_path(workload, options_->selection.corpus));
-    report_.add_pins(workload, oracles::pin_differences(stored, oracles::current_pins(workload, corpus, stored, false)));
+    const auto stored =
+        oracles::read_pins(oracles::pins_path(workload, options_->selection.corpus));
+    report_.add_pins(workload, oracles::pin_differences(
+                                   stored, oracles::current_pins(workload, corpus, stored, false)));
     std::ranges::for_each(corpus, check);
     for (std::uint64_t index = 0; index < options_->cases; ++index) {
       check(oracles::generated_case(workload, options_->seed, index));
@@ -105,7 +109,8 @@ class Check {
       if (cell.passed + cell.failed > 0) {
         ran.insert(cell.backend);
       } else if (!cell.unavailable && options_->inputs.empty()) {
-        gaps_.push_back(fmt::format("no case of {} reached the {} route {}", workload.name, name(cell.backend), cell.route->name));
+        gaps_.push_back(fmt::format("no case of {} reached the {} route {}", workload.name,
+                                    name(cell.backend), cell.route->name));
       }
     }
     for (const auto* demanded : {&options_->required, &options_->backends}) {

@@ -26,10 +26,12 @@ void CheckReport::print_failure(const std::string& text, std::size_t& printed) {
 }
 
 void CheckReport::fail(const Workload& workload, const oracles::Failure& failure) {
-  const std::string where = failure.cell == nullptr
+  const std::string where =
+      failure.cell == nullptr
           ? "reference"
           : fmt::format("{}, route {}", name(failure.cell->backend), failure.cell->route->name);
-  print_failure(fmt::format("{} {} on {}\n  {}", workload.name, printable(failure.case_name), where, failure.what),
+  print_failure(fmt::format("{} {} on {}\n  {}", workload.name, printable(failure.case_name), where,
+                            failure.what),
                 printed_cases_);
 }
 
@@ -40,7 +42,8 @@ void CheckReport::add_pins(const Workload& workload, const std::vector<std::stri
   if (differences.empty()) {
     fmt::print("{}: the reference matches its pins\n", workload.name);
   } else {
-    fmt::print("{0}: {1} pins differ; if that is intended, run `pin {0} --update`\n", workload.name, differences.size());
+    fmt::print("{0}: {1} pins differ; if that is intended, run `pin {0} --update`\n", workload.name,
+               differences.size());
   }
 }
 
@@ -74,7 +77,8 @@ void CheckReport::print_summary() const {
   fmt::print("\n");
   for (const auto& [backend, total] : totals_) {
     if (total.unavailable.empty()) {
-      fmt::print("{}: {} passed, {} failed, {} not run\n", name(backend), total.passed, total.failed, total.not_run);
+      fmt::print("{}: {} passed, {} failed, {} not run\n", name(backend), total.passed,
+                 total.failed, total.not_run);
     } else {
       fmt::print("{} did not run: {}\n", name(backend), total.unavailable);
     }

@@ -21,7 +21,8 @@ std::string text_line(const std::string& path, const EncodingResult& result) {
   }
   for (std::size_t value = 0, shown = 0; value < result.histogram.size(); ++value) {
     if (result.histogram[value] > 0) {
-      line += fmt::format("{}  {:02x}: {:<7}", shown++ % 6 == 0 ? "\n" : "", value, result.histogram[value]);
+      line += fmt::format("{}  {:02x}: {:<7}", shown++ % 6 == 0 ? "\n" : "", value,
+                          result.histogram[value]);
     }
   }
   return line + '\n';
@@ -32,9 +33,12 @@ std::string json_line(const std::string& path, const EncodingResult& result) {
   return fmt::format(
       R"({{"file":{},"encoding":"{}","bom_length":{},"utf8_valid_up_to":{},"histogram_class":"{}","backend":"{}"{}}})"
       "\n",
-      Json(path).dump(-1, ' ', false, Json::error_handler_t::replace), name(report.encoding), report.bom_length,
-      report.utf8_valid_up_to, name(report.histogram_class), name(result.backend),
-      result.histogram.empty() ? "" : fmt::format(R"(,"histogram":[{}])", fmt::join(result.histogram, ",")));
+      Json(path).dump(-1, ' ', false, Json::error_handler_t::replace), name(report.encoding),
+      report.bom_length, report.utf8_valid_up_to, name(report.histogram_class),
+      name(result.backend),
+      result.histogram.empty()
+          ? ""
+          : fmt::format(R"(,"histogram":[{}])", fmt::join(result.histogram, ",")));
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ std::optional<FileWalk::Entry> FileWalk::next() {
     }
     const auto first_child = std::ssize(pending_);
     std::error_code error;
-    for (fs::directory_iterator child(item.path, error); !error && child != fs::directory_iterator(); child.increment(error)) {
+    for (fs::directory_iterator child(item.path, error);
+         !error && child != fs::directory_iterator(); child.increment(error)) {
       std::error_code unknown_kind;
       if (child->is_symlink(unknown_kind)) {
         continue;
@@ -43,7 +44,8 @@ std::optional<FileWalk::Entry> FileWalk::next() {
         pending_.push_back({child->path(), false});
       }
     }
-    std::ranges::sort(pending_.begin() + first_child, pending_.end(), std::greater(), &Pending::path);
+    std::ranges::sort(pending_.begin() + first_child, pending_.end(), std::greater(),
+                      &Pending::path);
     if (error) {
       return Entry{item.path, fmt::format("{}: {}", printable(item.path), error.message())};
     }

@@ -7,7 +7,8 @@ namespace lockstep::cli {
 namespace {
 
 std::string describe(const gpu::DeviceInfo& device) {
-  return fmt::format("{}, {} multiprocessors, {} GiB", device.name, device.multiprocessors, device.memory_bytes >> 30);
+  return fmt::format("{}, {} multiprocessors, {} GiB", device.name, device.multiprocessors,
+                     device.memory_bytes >> 30);
 }
 
 std::string describe_host() {
@@ -21,7 +22,9 @@ std::string describe_host() {
 }
 
 void list_backends() {
-  const auto row = [](Backend backend, std::string_view text) { fmt::print("  {:<10} {}\n", name(backend), text); };
+  const auto row = [](Backend backend, std::string_view text) {
+    fmt::print("  {:<10} {}\n", name(backend), text);
+  };
   fmt::print("back ends\n");
   row(Backend::reference, "the specifications as plain loops");
   row(Backend::host, describe_host());
@@ -46,7 +49,8 @@ Status list(const Registry& registry) {
   for (const Workload* workload : registry.select({})) {
     fmt::print("\nworkload {}\n", workload->name);
     for (const auto& route : workload->routes) {
-      fmt::print("  {:<13} {}\n", route.side == Side::host ? "host route" : "device route", route.name);
+      fmt::print("  {:<13} {}\n", route.side == Side::host ? "host route" : "device route",
+                 route.name);
     }
     for (const auto& shape : workload->shapes) {
       fmt::print("  {:<13} {}\n", "shape", shape.name);

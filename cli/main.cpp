@@ -1,6 +1,6 @@
 // The one file that includes CLI11, which is slow to compile.
-#include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <CLI/CLI.hpp>
 
 #include <cerrno>
 #include <charconv>
@@ -35,23 +35,31 @@ CLI::Validator one_of(const std::vector<std::pair<std::string, Enum>>& choices) 
 }
 
 template <class Backends>
-CLI::Option* add_backend(CLI::App& command, const std::string& flag, Backends& backends, const std::string& help) {
+CLI::Option* add_backend(CLI::App& command, const std::string& flag, Backends& backends,
+                         const std::string& help) {
   std::vector<std::pair<std::string, Backend>> choices;
-  for (const Backend backend : {Backend::reference, Backend::host, Backend::cuda, Backend::emulator, Backend::automatic}) {
+  for (const Backend backend :
+       {Backend::reference, Backend::host, Backend::cuda, Backend::emulator, Backend::automatic}) {
     choices.emplace_back(name(backend), backend);
   }
-  return command.add_option(flag, backends, help)->transform(one_of(choices))->type_name("")->allow_extra_args(false);
+  return command.add_option(flag, backends, help)
+      ->transform(one_of(choices))
+      ->type_name("")
+      ->allow_extra_args(false);
 }
 
 // CLI11 would wrap a negative number round, and read a leading zero as octal.
-void add_whole_number(CLI::App& command, const std::string& flag, std::uint64_t& number, const std::string& help) {
+void add_whole_number(CLI::App& command, const std::string& flag, std::uint64_t& number,
+                      const std::string& help) {
   const auto parse = [flag, &number](const std::string& text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size()) {
       throw CLI::ValidationError(flag, text + " is not a whole number below 2^64");
     }
   };
-  command.add_option_function<std::string>(flag, parse, help)->type_name("N")->default_str(std::to_string(number));
+  command.add_option_function<std::string>(flag, parse, help)
+      ->type_name("N")
+      ->default_str(std::to_string(number));
 }
 
 class CommandLine {
@@ -59,8 +67,10 @@ class CommandLine {
   CommandLine() {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
-    app_.footer("Exit status: 0 passed, 1 a mismatch, 2 wrong usage or bad input, 3 could not run.");
-    add_command(app_, "list", "Show the back ends, devices, workloads and routes", [] { return list(shipped_workloads()); });
+    app_.footer(
+        "Exit status: 0 passed, 1 a mismatch, 2 wrong usage or bad input, 3 could not run.");
+    add_command(app_, "list", "Show the back ends, devices, workloads and routes",
+                [] { return list(shipped_workloads()); });
     add_check();
     add_pin();
     add_bench();
@@ -77,7 +87,8 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help, const std::function<Status()>& action) {
+  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
+                        const std::function<Status()>& action) {
     return *parent.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
   }
 
@@ -86,19 +97,27 @@ class CommandLine {
     const auto program = std::filesystem::read_symlink("/proc/self/exe", no_default);
     selection.corpus = program.parent_path().parent_path() / "share/lockstep/corpora";
     command.add_option("workloads", selection.workloads, "Default: all")->type_name("");
-    command.add_option("--corpus", selection.corpus, "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the shipped one")
+    command
+        .add_option("--corpus", selection.corpus,
+                    "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the shipped one")
         ->type_name("DIR");
   }
 
   void add_check() {
-    CLI::App& command = add_command(app_, "check", "Compare every route with the reference, and the reference with its pins",
-                                    [this] { return check(shipped_workloads(), check_); });
+    CLI::App& command = add_command(
+        app_, "check", "Compare every route with the reference, and the reference with its pins",
+        [this] { return check(shipped_workloads(), check_); });
     add_selection(command, check_.selection);
-    add_backend(command, "--backend", check_.backends, "Run only this one; may be repeated. Default: host, cuda and emulator, where present");
-    add_backend(command, "--require", check_.required, "Exit 3 unless this one runs; may be repeated");
-    add_whole_number(command, "--seed", check_.seed, "Of the generated cases and the emulator's schedules");
+    add_backend(
+        command, "--backend", check_.backends,
+        "Run only this one; may be repeated. Default: host, cuda and emulator, where present");
+    add_backend(command, "--require", check_.required,
+                "Exit 3 unless this one runs; may be repeated");
+    add_whole_number(command, "--seed", check_.seed,
+                     "Of the generated cases and the emulator's schedules");
     add_whole_number(command, "--cases", check_.cases, "Generated cases for each workload");
-    command.add_option("--input", check_.inputs, "Check these files and directories instead")->type_name("PATH");
+    command.add_option("--input", check_.inputs, "Check these files and directories instead")
+        ->type_name("PATH");
   }
 
   void add_pin() {
@@ -106,22 +125,31 @@ class CommandLine {
                                     [this] { return pin(shipped_workloads(), pin_); });
     add_selection(command, pin_.selection);
     command.add_flag("--update", pin_.update, "Write the new pins");
-    command.add_flag("--large", pin_.large, "Include the large benchmark shapes, which take minutes");
+    command.add_flag("--large", pin_.large,
+                     "Include the large benchmark shapes, which take minutes");
   }
 
   void add_bench() {
-    CLI::App& command = add_command(app_, "bench", "Verify each benchmark's output, then time it by phase",
-                                    [this] { return bench(shipped_workloads(), bench_); });
+    CLI::App& command =
+        add_command(app_, "bench", "Verify each benchmark's output, then time it by phase",
+                    [this] { return bench(shipped_workloads(), bench_); });
     add_selection(command, bench_.selection);
-    add_backend(command, "--backend", bench_.backends, "Run only this one; may be repeated. Default: host, and cuda if present");
-    command.add_option("--filter", bench_.filter, "Run rows whose WORKLOAD/SHAPE/BACKEND/ROUTE has a match")->type_name("REGEX");
+    add_backend(command, "--backend", bench_.backends,
+                "Run only this one; may be repeated. Default: host, and cuda if present");
+    command
+        .add_option("--filter", bench_.filter,
+                    "Run rows whose WORKLOAD/SHAPE/BACKEND/ROUTE has a match")
+        ->type_name("REGEX");
     command.add_flag("--quick", bench_.quick, "Small shapes only, and fewer repetitions");
   }
 
   void add_run() {
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
-    CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded", [this] { return run_encoding(encoding_); });
-    command.add_option("paths", encoding_.paths, "Files, directories, or - for standard input")->required()->type_name("");
+    CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
+                                    [this] { return run_encoding(encoding_); });
+    command.add_option("paths", encoding_.paths, "Files, directories, or - for standard input")
+        ->required()
+        ->type_name("");
     add_backend(command, "--backend", encoding_.backend, "Default: auto");
     command.add_option("--format", encoding_.format, "Default: text")
         ->transform(one_of<Format>({{"text", Format::text}, {"jsonl", Format::jsonl}}))
@@ -158,4 +186,6 @@ Status run_and_report(int argc, char** argv) {
 }  // namespace
 }  // namespace lockstep::cli
 
-int main(int argc, char** argv) { return static_cast<int>(lockstep::cli::run_and_report(argc, argv)); }
+int main(int argc, char** argv) {
+  return static_cast<int>(lockstep::cli::run_and_report(argc, argv));
+}

@@ -22,7 +22,8 @@ Status pin(const Registry& registry, const PinOptions& options) {
       oracles::write_pins(path, current);
       fmt::print("{}: {} pins updated\n", workload->name, differences.size());
     } else {
-      fmt::print("{}: {} pins would change; --update writes them\n", workload->name, differences.size());
+      fmt::print("{}: {} pins would change; --update writes them\n", workload->name,
+                 differences.size());
       status = Status::mismatch;
     }
   }

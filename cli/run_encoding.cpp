@@ -159,11 +159,14 @@ Status run_encoding(const RunEncodingOptions& options) {
       workers.local().judge(group);
       return group;
     };
-    const auto show = [&](const Group& group) { all_read = print(group, options.format) && all_read; };
-    tbb::parallel_pipeline(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-                           tbb::make_filter<void, Group>(tbb::filter_mode::serial_in_order, list) &
-                               tbb::make_filter<Group, Group>(tbb::filter_mode::parallel, judge) &
-                               tbb::make_filter<Group, void>(tbb::filter_mode::serial_in_order, show));
+    const auto show = [&](const Group& group) {
+      all_read = print(group, options.format) && all_read;
+    };
+    tbb::parallel_pipeline(
+        4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+        tbb::make_filter<void, Group>(tbb::filter_mode::serial_in_order, list) &
+            tbb::make_filter<Group, Group>(tbb::filter_mode::parallel, judge) &
+            tbb::make_filter<Group, void>(tbb::filter_mode::serial_in_order, show));
   }
   return all_read ? Status::passed : Status::bad_input;
 }

@@ -5,7 +5,8 @@
 
 namespace lockstep::cli {
 
-// One line on standard error that says how far long work has got. Nothing unless that is a terminal.
+// One line on standard error that says how far long work has got. Nothing unless that is a
+// terminal.
 class Progress {
  public:
   Progress();

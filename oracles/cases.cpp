@@ -20,11 +20,13 @@ Case parse_case(const Workload& workload, const std::string& line) {
   if (!fields.is_object() || !fields["name"].is_string()) {
     throw InputError("a case is a JSON object with a \"name\"");
   }
-  Case item{"corpus/" + fields["name"].get<std::string>(), workload.from_json(fields), Json::object()};
+  Case item{"corpus/" + fields["name"].get<std::string>(), workload.from_json(fields),
+            Json::object()};
   fields.erase("name");
   const Json input_fields = workload.to_json(item.input);
   for (const auto& field : fields.items()) {
-    (input_fields.contains(field.key()) ? item.written : item.expected)[field.key()] = field.value();
+    (input_fields.contains(field.key()) ? item.written : item.expected)[field.key()] =
+        field.value();
   }
   return item;
 }

@@ -40,7 +40,8 @@ std::vector<Failure> check_expectations(const Case& item, const Output& referenc
 
 }  // namespace
 
-Checker::Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed, EmulatorBudget budget)
+Checker::Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed,
+                 EmulatorBudget budget)
     : workload_(&workload), seed_(seed), budget_(budget) {
   for (const Backend backend : backends) {
     for (const auto& route : workload.routes) {
@@ -87,7 +88,8 @@ std::vector<Failure> Checker::check(const Case& item) {
   return failures;
 }
 
-std::optional<std::string> Checker::run(std::size_t cell, const Case& item, const Output& reference) {
+std::optional<std::string> Checker::run(std::size_t cell, const Case& item,
+                                        const Output& reference) {
   const Backend backend = cells_[cell].backend;
   const Route<Workload::Input>& route = *cells_[cell].route;
   std::optional<Context>& context = contexts_[cell];

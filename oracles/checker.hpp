@@ -40,7 +40,8 @@ struct EmulatorBudget {
 class Checker {
  public:
   // `seed` sets the emulator's schedules.
-  Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed, EmulatorBudget budget);
+  Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed,
+          EmulatorBudget budget);
 
   // Throws InputError if a corpus case expects values for a stage that does not exist.
   std::vector<Failure> check(const Case& item);

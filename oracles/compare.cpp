@@ -14,14 +14,16 @@ std::string message_of(const Stage& refusal) {
 }
 
 std::string describe_refusal(const Stage* refusal) {
-  return refusal == nullptr ? "accepts the input" : fmt::format("refuses it (\"{}\")", message_of(*refusal));
+  return refusal == nullptr ? "accepts the input"
+                            : fmt::format("refuses it (\"{}\")", message_of(*refusal));
 }
 
 std::string element_or_end(const Stage& stage, std::size_t index) {
   return index < stage.size() ? stage.text_at(index) : "has ended";
 }
 
-std::optional<std::string> compare(const Stage& reference, const Stage* actual, std::string_view who) {
+std::optional<std::string> compare(const Stage& reference, const Stage* actual,
+                                   std::string_view who) {
   if (actual == nullptr) {
     return fmt::format("{}: {} lacks this stage", reference.name, who);
   }
@@ -33,7 +35,8 @@ std::optional<std::string> compare(const Stage& reference, const Stage* actual, 
     return std::nullopt;
   }
   const auto differing = std::ranges::mismatch(reference.bytes, actual->bytes).in1;
-  const auto index = static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+  const auto index =
+      static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
   return fmt::format("{}[{}]: reference {}, {} {}", reference.name, index,
                      element_or_end(reference, index), who, element_or_end(*actual, index));
 }
@@ -63,14 +66,17 @@ Output output_or_refusal(const std::function<Output()>& compute) {
   }
 }
 
-std::vector<std::string> stages_due(std::vector<std::string> all, const std::vector<std::string>& declared) {
+std::vector<std::string> stages_due(std::vector<std::string> all,
+                                    const std::vector<std::string>& declared) {
   for (const std::string& name : declared) {
     if (std::ranges::count(all, name) == 0) {
-      throw InputError(fmt::format("a route declares the stage {}, which the reference lacks", name));
+      throw InputError(
+          fmt::format("a route declares the stage {}, which the reference lacks", name));
     }
   }
   if (!declared.empty()) {
-    std::erase_if(all, [&](const std::string& name) { return std::ranges::count(declared, name) == 0; });
+    std::erase_if(all,
+                  [&](const std::string& name) { return std::ranges::count(declared, name) == 0; });
   }
   if (all.empty()) {
     throw InputError("the reference has no stage to compare");
@@ -87,7 +93,8 @@ std::optional<std::string> first_difference(const Output& reference, const Outpu
     if (due_refusal != nullptr && refusal != nullptr && due_refusal->bytes == refusal->bytes) {
       return std::nullopt;
     }
-    return fmt::format("reference {}, {} {}", describe_refusal(due_refusal), actual_name, describe_refusal(refusal));
+    return fmt::format("reference {}, {} {}", describe_refusal(due_refusal), actual_name,
+                       describe_refusal(refusal));
   }
   std::vector<std::string> names;
   std::ranges::transform(reference.stages(), std::back_inserter(names), &Stage::name);
@@ -109,7 +116,8 @@ std::optional<std::string> first_difference(const Stage& reference, const Json& 
   if (reference.name == refusal_stage) {
     return expected == message_of(reference)
                ? std::nullopt
-               : std::optional(fmt::format("expected {}, reference {}", expected.dump(), describe_refusal(&reference)));
+               : std::optional(fmt::format("expected {}, reference {}", expected.dump(),
+                                           describe_refusal(&reference)));
   }
   const std::vector<const Json*> values = leaves(expected);
   for (std::size_t index = 0; index < std::max(values.size(), reference.size()); ++index) {
@@ -118,8 +126,10 @@ std::optional<std::string> first_difference(const Stage& reference, const Json& 
       return fmt::format("{}[{}]: expected no more, reference {}", reference.name, index, actual);
     }
     const Json& value = *values[index];
-    if (index >= reference.size() || !(value == actual || value == Json::parse(actual, nullptr, false))) {
-      return fmt::format("{}[{}]: expected {}, reference {}", reference.name, index, value.dump(), actual);
+    if (index >= reference.size() ||
+        !(value == actual || value == Json::parse(actual, nullptr, false))) {
+      return fmt::format("{}[{}]: expected {}, reference {}", reference.name, index, value.dump(),
+                         actual);
     }
   }
   return std::nullopt;

@@ -17,7 +17,8 @@ inline constexpr const char* refusal_stage = "refusal";
 Output output_or_refusal(const std::function<Output()>& compute);
 
 // The stages of `all` that a route with this Route::stages must have. Throws for an unknown name.
-std::vector<std::string> stages_due(std::vector<std::string> all, const std::vector<std::string>& declared);
+std::vector<std::string> stages_due(std::vector<std::string> all,
+                                    const std::vector<std::string>& declared);
 
 // The first difference, in the reference's order: "scores[17]: reference 256, cuda 0".
 // `declared` is the route's Route::stages.

@@ -11,7 +11,8 @@ namespace lockstep::oracles {
 
 std::string sha256(std::span<const std::byte> bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
-  if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), hash.data()) == nullptr) {
+  if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), hash.data()) ==
+      nullptr) {
     throw Unavailable("OpenSSL could not compute SHA-256");
   }
   return fmt::format("{:02x}", fmt::join(hash, ""));

@@ -24,9 +24,11 @@ std::string describe_change(const Pin& stored, const Pin& current) {
     return "the input is not the one that was pinned";
   }
   std::map<std::string, std::string> changed;
-  std::ranges::set_symmetric_difference(stored.stages, current.stages, std::inserter(changed, changed.end()));
+  std::ranges::set_symmetric_difference(stored.stages, current.stages,
+                                        std::inserter(changed, changed.end()));
   std::vector<std::string> names;
-  std::ranges::transform(changed, std::back_inserter(names), [](const auto& stage) { return printable(stage.first); });
+  std::ranges::transform(changed, std::back_inserter(names),
+                         [](const auto& stage) { return printable(stage.first); });
   return fmt::format("the reference no longer gives the pinned {}", fmt::join(names, ", "));
 }
 
@@ -45,7 +47,8 @@ Pin make_pin(const Workload& workload, const Case& item, const Output& reference
   return pin;
 }
 
-Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored, bool with_large) {
+Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
+                  bool with_large) {
   Pins pins;
   const auto add = [&](const Case& item) {
     pins[item.name] = make_pin(workload, item, reference_output(workload, item));
@@ -71,12 +74,14 @@ std::vector<std::string> pin_differences(const Pins& stored, const Pins& current
     if (found == stored.end()) {
       differences.push_back(fmt::format("{}: it has no pin", printable(name)));
     } else if (found->second != pin) {
-      differences.push_back(fmt::format("{}: {}", printable(name), describe_change(found->second, pin)));
+      differences.push_back(
+          fmt::format("{}: {}", printable(name), describe_change(found->second, pin)));
     }
   }
   for (const auto& [name, pin] : stored) {
     if (!current.contains(name)) {
-      differences.push_back(fmt::format("{}: it is pinned, but there is no such case", printable(name)));
+      differences.push_back(
+          fmt::format("{}: it is pinned, but there is no such case", printable(name)));
     }
   }
   return differences;

@@ -28,7 +28,8 @@ std::string input_digest(const Workload& workload, const Case& item);
 Pin make_pin(const Workload& workload, const Case& item, const Output& reference);
 
 // From the reference. Large benchmark shapes keep their pins in `stored` unless `with_large`.
-Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored, bool with_large);
+Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
+                  bool with_large);
 
 // A line for each case that is not pinned, is pinned otherwise, or is pinned and gone.
 std::vector<std::string> pin_differences(const Pins& stored, const Pins& current);

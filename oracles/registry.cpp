@@ -14,7 +14,8 @@ auto& find_named(Workloads& workloads, std::string_view name) {
   if (found == workloads.end()) {
     std::vector<std::string> known;
     std::ranges::transform(workloads, std::back_inserter(known), &Workload::name);
-    throw InputError(fmt::format("there is no workload {:?}; there is {}", name, fmt::join(known, ", ")));
+    throw InputError(
+        fmt::format("there is no workload {:?}; there is {}", name, fmt::join(known, ", ")));
   }
   return *found;
 }

@@ -3,14 +3,21 @@ find_package(GTest REQUIRED CONFIG)
 lockstep_add_kernels(lockstep_test_kernels kernels/faulty.cu kernels/probes.cu kernels/sound.cu)
 
 add_executable(lockstep_tests
+  cli/harness_commands_test.cpp
+  cli/run_encoding_test.cpp
   encoding/library_test.cpp
+  encoding/rules_test.cpp
   gpu/emulator_test.cpp
   gpu/faulty_kernels_test.cpp
   gpu/intrinsics_test.cpp
   gpu/runtime_test.cpp
-  gpu/sound_kernels_test.cpp)
+  gpu/sound_kernels_test.cpp
+  oracles/harness_test.cpp
+  oracles/shipped_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE
-  lockstep_adapters lockstep_commands lockstep_test_kernels GTest::gmock_main)
+  lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main)
+target_compile_definitions(lockstep_tests PRIVATE
+  LOCKSTEP_PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep>")
 add_dependencies(lockstep_tests lockstep)
 # The tests spend their time in the libraries, and the optimiser would spend minutes on them.
 target_compile_options(lockstep_tests PRIVATE -O0)

@@ -59,7 +59,8 @@ std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
 }
 
 std::string printable(std::string_view name) {
-  if (std::ranges::all_of(name, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"'; })) {
+  if (std::ranges::all_of(
+          name, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"'; })) {
     return std::string(name);
   }
   std::string quoted = fmt::format("{:?}", name);

@@ -17,10 +17,13 @@ Trial prepare_cub(Context& context, const adapters::EncodingInput& input) {
     Placed<std::uint32_t> bins;
     gpu::Buffer<std::byte> scratch;
   };
-  const auto arrays = std::make_shared<Arrays>(Arrays{{context, gpu::Memory::device, input.bytes},
-             Placed<std::uint32_t>::poisoned(context, gpu::Memory::device, 256), {}});
+  const auto arrays = std::make_shared<Arrays>(
+      Arrays{{context, gpu::Memory::device, input.bytes},
+             Placed<std::uint32_t>::poisoned(context, gpu::Memory::device, 256),
+             {}});
   const auto call = [arrays, &context] {
-    return cub_histogram(context.stream().handle(), arrays->scratch.span(), arrays->bytes.span(), arrays->bins.span().data());
+    return cub_histogram(context.stream().handle(), arrays->scratch.span(), arrays->bytes.span(),
+                         arrays->bins.span().data());
   };
   arrays->scratch = {context.device(), call()};
   return {call, [arrays] {

@@ -34,7 +34,8 @@ unsigned lane() { return grid().thread().lane(); }
 
 void access(const volatile void* address, std::size_t bytes, AccessKind kind) {
   const void* plain = const_cast<const void*>(address);
-  if (Grid* running = Grid::running(); running != nullptr && !running->is_local(plain) && bytes > 0) {
+  if (Grid* running = Grid::running();
+      running != nullptr && !running->is_local(plain) && bytes > 0) {
     running->access(plain, bytes, kind);
   }
 }
@@ -55,9 +56,9 @@ std::uint64_t atomic_load(const void* address, std::size_t bytes) {
 }
 
 void atomic_store(void* address, std::size_t bytes, std::uint64_t bits) {
-  const bool changed =
-      bytes == 4 ? std::exchange(*static_cast<std::uint32_t*>(address), bits) != bits
-                 : std::exchange(*static_cast<std::uint64_t*>(address), bits) != bits;
+  const bool changed = bytes == 4
+                           ? std::exchange(*static_cast<std::uint32_t*>(address), bits) != bits
+                           : std::exchange(*static_cast<std::uint64_t*>(address), bits) != bits;
   grid().end_atomic(address, changed);
 }
 

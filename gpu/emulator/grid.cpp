@@ -79,7 +79,7 @@ void Grid::start_block(Block& block) {
   block.live = static_cast<unsigned>(block.threads.size());
   block.left_after_writing = nullptr;
   block.last_fence = 0;
-  for (std::uint16_t index = 0; Thread& thread : block.threads) {
+  for (std::uint16_t index = 0; Thread & thread : block.threads) {
     thread.block = &block;
     thread.warp = &block.warps[index / warp_lanes];
     thread.index = index++;
@@ -108,7 +108,8 @@ void Grid::run_turn(Block& block) {
 void Grid::resume(Thread& thread) {
   boost::context::fiber& fiber = thread.fiber.context;
   if (!std::exchange(thread.started, true)) {
-    const auto stack = stacks_->lend(thread.block->slot * thread.block->threads.size() + thread.index);
+    const auto stack =
+        stacks_->lend(thread.block->slot * thread.block->threads.size() + thread.index);
     thread.stack = stack.bottom;
     fiber = {std::allocator_arg, stack, [this](boost::context::fiber&& scheduler) {
                scheduler_.context = std::move(scheduler);

@@ -40,7 +40,8 @@ std::string why_refused(const gpu::KernelCall& call, const gpu::LaunchShape& sha
 
 template <class T>
 bool holds(const std::vector<T>& array, const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(array.data()) <
+  return reinterpret_cast<std::uintptr_t>(address) -
+             reinterpret_cast<std::uintptr_t>(array.data()) <
          array.size() * sizeof(T);
 }
 

@@ -40,7 +40,8 @@ bool RaceChecker::check(const Thread& thread, Region& region, const void* addres
     const std::span<History> histories = shadow.at(offset, length);
     const std::size_t step = histories.size() == length ? 1 : 4;
     for (History& history : histories) {
-      const Access& last = history.write.kind != AccessKind::none ? history.write : history.others[0];
+      const Access& last =
+          history.write.kind != AccessKind::none ? history.write : history.others[0];
       if (region.is_shared() && last.block != thread.block->index) {
         history = {};  // of the block that had this slot before
       }
@@ -62,7 +63,8 @@ void RaceChecker::check_history(const Thread& thread, History& history, Race rac
     if (race.kind != AccessKind::write) {
       report(thread, race);
     }
-    std::memcpy(overwrites_.emplace_back(Overwrite{race, bytes, {}}).old.data(), race.address, bytes);
+    std::memcpy(overwrites_.emplace_back(Overwrite{race, bytes, {}}).old.data(), race.address,
+                bytes);
   }
   for (const Access& other : history.others) {
     if (conflict(other.kind, race.kind) && unseen(other)) {
@@ -95,10 +97,11 @@ void RaceChecker::settle_overwrites(const Thread& thread) {
 }
 
 void RaceChecker::report(const Thread& thread, const Race& race) const {
-  throw Fault{&thread, fmt::format("race: {} at {} is not ordered with the {} by {}", name(race.kind),
-                                   race.region->describe(race.address), name(race.earlier.kind),
-                                   describe_thread(launch_->shape(), race.earlier.block,
-                                                   race.earlier.thread))};
+  throw Fault{
+      &thread,
+      fmt::format("race: {} at {} is not ordered with the {} by {}", name(race.kind),
+                  race.region->describe(race.address), name(race.earlier.kind),
+                  describe_thread(launch_->shape(), race.earlier.block, race.earlier.thread))};
 }
 
 }  // namespace lockstep::emulator

@@ -77,8 +77,7 @@ Region* Regions::add_region_near(const Thread& thread, const void* address) {
   const std::size_t dynamic_bytes = launch_->shape().shared_bytes;
   if (shared.bytes.data() == module.dynamic_shared()) {
     region = {"dynamic shared memory", shared.bytes.first(dynamic_bytes)};
-  } else if (holds(&region, address, 1) &&
-             std::ranges::none_of(regions_, [&](const Region& known) {
+  } else if (holds(&region, address, 1) && std::ranges::none_of(regions_, [&](const Region& known) {
                return known.bytes.data() == shared.bytes.data();
              })) {
     static_shared_bytes_ += shared.bytes.size();

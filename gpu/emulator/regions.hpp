@@ -24,7 +24,8 @@ struct Region {
 
   [[nodiscard]] bool is_shared() const { return !copies.empty(); }
   [[nodiscard]] std::size_t offset_of(const void* address) const {
-    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bytes.data());
+    return reinterpret_cast<std::uintptr_t>(address) -
+           reinterpret_cast<std::uintptr_t>(bytes.data());
   }
   // "offset 8 of shared `tile` (64 bytes)"
   [[nodiscard]] std::string describe(const void* address) const;
@@ -47,7 +48,8 @@ class Regions {
   Region* find(const Thread& thread, const void* address, std::size_t bytes, AccessKind kind) {
     Region* region = recent_[0];
     if (!holds(region, address, bytes)) {
-      region = holds(recent_[1], address, bytes) ? recent_[1] : search(thread, address, bytes, kind);
+      region =
+          holds(recent_[1], address, bytes) ? recent_[1] : search(thread, address, bytes, kind);
       if (region == nullptr) {
         return nullptr;
       }

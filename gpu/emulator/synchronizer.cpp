@@ -129,12 +129,11 @@ Fault Synchronizer::explain_deadlock(const Block& block) const {
   const Thread& member = warp.lanes[std::countr_zero(warp.waiting)];
   const Thread& absent = warp.lanes[std::countr_zero(absent_lanes(member))];
   const bool in_collective = (warp.waiting >> absent.lane() & 1) != 0;
-  return {&member,
-          fmt::format("{}: lane {} waits in {} for lane {}, which waits {}",
-                      in_collective ? "bad lane mask" : "deadlock", member.lane(),
-                      describe_call(member.call), absent.lane(),
-                      in_collective ? "in " + describe_call(absent.call)
-                                    : "at " + describe_barrier(block.barrier_site))};
+  return {&member, fmt::format("{}: lane {} waits in {} for lane {}, which waits {}",
+                               in_collective ? "bad lane mask" : "deadlock", member.lane(),
+                               describe_call(member.call), absent.lane(),
+                               in_collective ? "in " + describe_call(absent.call)
+                                             : "at " + describe_barrier(block.barrier_site))};
 }
 
 }  // namespace lockstep::emulator

@@ -10,7 +10,8 @@ namespace {
 constexpr unsigned block_threads = 256;
 
 __global__ void count_bad_offsets_kernel(Batch batch, unsigned long long* total) {
-  for (auto index = gpu::grid_thread_index(); index < batch.offsets.size(); index += gpu::grid_threads()) {
+  for (auto index = gpu::grid_thread_index(); index < batch.offsets.size();
+       index += gpu::grid_threads()) {
     if (is_bad_offset(batch, index)) {
       atomicAdd(total, 1);
     }

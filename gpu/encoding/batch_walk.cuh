@@ -16,8 +16,8 @@ inline constexpr std::uint64_t file_cost_bytes = 64;
 // Warps count in 32 bits, and a byte can add 3.
 inline constexpr std::uint64_t max_bytes_per_warp = std::uint64_t{1} << 30;
 
-inline std::uint64_t blocks_for(const gpu::Stream& stream, const Batch& batch, unsigned block_threads,
-                                unsigned blocks_per_multiprocessor) {
+inline std::uint64_t blocks_for(const gpu::Stream& stream, const Batch& batch,
+                                unsigned block_threads, unsigned blocks_per_multiprocessor) {
   const std::uint64_t warps = block_threads / gpu::warp_lanes;
   return gpu::blocks_for(stream, batch.bytes.size() + batch.count() * file_cost_bytes,
                          {warps * 2048, warps * max_bytes_per_warp, blocks_per_multiprocessor});
@@ -38,7 +38,8 @@ class BatchWalk {
   __device__ explicit BatchWalk(const Batch& batch)
       : batch_(batch),
         first_offset_(batch.offsets[0]),
-        stretch_(divide_up<std::uint64_t>(place_of(batch.count()), gpu::grid_threads() / gpu::warp_lanes)),
+        stretch_(divide_up<std::uint64_t>(place_of(batch.count()),
+                                          gpu::grid_threads() / gpu::warp_lanes)),
         begin_(gpu::grid_thread_index() / gpu::warp_lanes * stretch_),
         next_file_(file_at(begin_)) {}
 
@@ -91,11 +92,15 @@ template <class Visit>
 __device__ __forceinline__ void for_each_asking_lane(bool asks, const Piece& piece, Visit visit) {
   for (unsigned lanes = __ballot_sync(gpu::all_lanes, asks); lanes != 0; lanes &= lanes - 1) {
     const int lane = __ffs(static_cast<int>(lanes)) - 1;
-    const auto from_lane = [lane](std::uint64_t value) { return __shfl_sync(gpu::all_lanes, value, lane); };
+    const auto from_lane = [lane](std::uint64_t value) {
+      return __shfl_sync(gpu::all_lanes, value, lane);
+    };
     const auto address = from_lane(reinterpret_cast<std::uintptr_t>(piece.bytes.data()));
     visit(static_cast<unsigned>(lane),
           Piece{{reinterpret_cast<const std::uint8_t*>(address), from_lane(piece.bytes.size())},
-                from_lane(piece.own_begin), from_lane(piece.own_end), 0});
+                from_lane(piece.own_begin),
+                from_lane(piece.own_end),
+                0});
   }
 }
 

@@ -67,7 +67,9 @@ inline constexpr std::uint32_t broken16 = broken16le | broken16be;
 inline constexpr std::uint32_t broken32 = broken32le | broken32be;
 
 // The view has a unit that text would not.
-LOCKSTEP_INLINE constexpr std::uint32_t dirty(std::uint32_t broken_view) { return broken_view << 4; }
+LOCKSTEP_INLINE constexpr std::uint32_t dirty(std::uint32_t broken_view) {
+  return broken_view << 4;
+}
 }  // namespace flag
 
 // All zero bytes are the facts of nothing. The types are those that CUDA's atomics take.
@@ -81,11 +83,17 @@ struct Facts {
 
 struct PlainMerge {
   template <class T>
-  static LOCKSTEP_INLINE void add(T& total, T value) { total += value; }
+  static LOCKSTEP_INLINE void add(T& total, T value) {
+    total += value;
+  }
   template <class T>
-  static LOCKSTEP_INLINE void raise(T& total, T value) { total = total < value ? value : total; }
+  static LOCKSTEP_INLINE void raise(T& total, T value) {
+    total = total < value ? value : total;
+  }
   template <class T>
-  static LOCKSTEP_INLINE void unite(T& total, T value) { total |= value; }
+  static LOCKSTEP_INLINE void unite(T& total, T value) {
+    total |= value;
+  }
 };
 
 template <class Merge = PlainMerge>

@@ -7,24 +7,18 @@
 namespace lockstep::encoding {
 namespace {
 
-#ifndef H_THREADS
-#define H_THREADS 512
-#endif
-#ifndef H_BLOCKS
-#define H_BLOCKS 4
-#endif
-#ifndef H_LOADS
-#define H_LOADS 4
-#endif
 constexpr unsigned bins = 256;
-constexpr unsigned count_threads = H_THREADS;
+constexpr unsigned count_threads = 1024;
+constexpr unsigned count_blocks_per_multiprocessor = 2;
 constexpr unsigned batch_threads = 256;
-constexpr unsigned loads_in_flight = H_LOADS;
+constexpr unsigned loads_in_flight = 2;
 
 // Calls visit(value) for this thread's part of the bytes, one of `team` parts.
 template <class Visit>
-__device__ __forceinline__ void for_each_byte(ByteView bytes, std::uint64_t rank, std::uint64_t team, Visit visit) {
-  const std::uint64_t head = min(-reinterpret_cast<std::uintptr_t>(bytes.data()) % 16, bytes.size());
+__device__ __forceinline__ void for_each_byte(ByteView bytes, std::uint64_t rank,
+                                              std::uint64_t team, Visit visit) {
+  const std::uint64_t head =
+      min(-reinterpret_cast<std::uintptr_t>(bytes.data()) % 16, bytes.size());
   const std::uint64_t vectors = (bytes.size() - head) / 16;
   const auto* body = reinterpret_cast<const uint4*>(bytes.data() + head);
   const auto visit_vector = [&](uint4 vector) {
@@ -61,7 +55,8 @@ __device__ void add_to_bin(Histogram& total, unsigned bin, unsigned long long co
 }
 
 // Each lane has a column of counters in its own bank, so the speed is the same for any bytes.
-__global__ void __launch_bounds__(count_threads, H_BLOCKS) count_kernel(ByteView bytes, Histogram* total) {
+__global__ void __launch_bounds__(count_threads, count_blocks_per_multiprocessor)
+    count_kernel(ByteView bytes, Histogram* total) {
   __shared__ unsigned counters[bins * gpu::warp_lanes];
   for (unsigned index = threadIdx.x; index < bins * gpu::warp_lanes; index += count_threads) {
     counters[index] = 0;
@@ -92,16 +87,17 @@ __global__ void __launch_bounds__(batch_threads)
   BatchWalk walk(batch);
   for (Share share; walk.next(share);) {
     const std::uint64_t first_file = share.file - gpu::lane_index();
-    for_each_asking_lane(!share.piece.own().empty(), share.piece, [&](unsigned lane, const Piece& piece) {
-      __syncwarp();
-      for_each_byte(piece.own(), gpu::lane_index(), gpu::warp_lanes,
-                    [&](unsigned value) { atomicAdd(&counters[value], 1); });
-      __syncwarp();
-      for (unsigned bin = gpu::lane_index(); bin < bins; bin += gpu::warp_lanes) {
-        add_to_bin(totals[first_file + lane], bin, counters[bin]);
-        counters[bin] = 0;
-      }
-    });
+    for_each_asking_lane(
+        !share.piece.own().empty(), share.piece, [&](unsigned lane, const Piece& piece) {
+          __syncwarp();
+          for_each_byte(piece.own(), gpu::lane_index(), gpu::warp_lanes,
+                        [&](unsigned value) { atomicAdd(&counters[value], 1); });
+          __syncwarp();
+          for (unsigned bin = gpu::lane_index(); bin < bins; bin += gpu::warp_lanes) {
+            add_to_bin(totals[first_file + lane], bin, counters[bin]);
+            counters[bin] = 0;
+          }
+        });
   }
 }
 
@@ -113,24 +109,27 @@ __global__ void classify_kernel(std::span<const Histogram> histograms, Encoding*
 
 void count_bytes(gpu::Stream& stream, ByteView bytes, Histogram* total) {
   const gpu::Phase phase(stream, "count");
-  const auto blocks = gpu::blocks_for(
-      stream, bytes.size(), {std::uint64_t{count_threads} * loads_in_flight * 16, UINT32_MAX, H_BLOCKS});
+  const auto blocks = gpu::blocks_for(stream, bytes.size(),
+                                      {std::uint64_t{count_threads} * loads_in_flight * 16,
+                                       UINT32_MAX, count_blocks_per_multiprocessor});
   gpu::launch<count_kernel>(stream, {blocks, count_threads}, bytes, total);
 }
 
 void count_batch(gpu::Stream& stream, const Batch& batch, Histogram* totals) {
   const gpu::Phase phase(stream, "count");
-  gpu::launch<count_batch_kernel>(stream, {blocks_for(stream, batch, batch_threads, 8), batch_threads},
-                                  batch, totals);
+  gpu::launch<count_batch_kernel>(
+      stream, {blocks_for(stream, batch, batch_threads, 8), batch_threads}, batch, totals);
 }
 
-void classify_histograms(gpu::Stream& stream, std::span<const Histogram> histograms, Encoding* classes) {
+void classify_histograms(gpu::Stream& stream, std::span<const Histogram> histograms,
+                         Encoding* classes) {
   const gpu::Phase phase(stream, "judge");
-  gpu::launch<classify_kernel>(stream, {divide_up<std::size_t>(histograms.size(), 64), 64}, histograms, classes);
+  gpu::launch<classify_kernel>(stream, {divide_up<std::size_t>(histograms.size(), 64), 64},
+                               histograms, classes);
 }
 
 }  // namespace
 }  // namespace lockstep::encoding
 
-LOCKSTEP_EXPORT_KERNELS(lockstep::encoding::HistogramKernels, encoding::count_bytes, encoding::count_batch,
-                        encoding::classify_histograms)
+LOCKSTEP_EXPORT_KERNELS(lockstep::encoding::HistogramKernels, encoding::count_bytes,
+                        encoding::count_batch, encoding::classify_histograms)

@@ -9,25 +9,13 @@
 namespace lockstep::encoding {
 namespace {
 
-#ifndef S_BLOCKS
-#define S_BLOCKS 4
-#endif
-#ifndef S_WAVES
-#define S_WAVES 2
-#endif
-#ifndef B_BLOCKS
-#define B_BLOCKS 3
-#endif
-#ifndef B_WAVES
-#define B_WAVES 2
-#endif
-#ifndef B_LANE
-#define B_LANE 384
-#endif
 constexpr unsigned block_threads = 256;
+// Blocks on a multiprocessor at once. A grid is several times that, which evens out their ends.
+constexpr unsigned file_blocks = 4;
+constexpr unsigned batch_blocks = 3;
 
 // A lane surveys a file this short by itself, beside 31 others; the warp takes a longer one.
-constexpr std::uint64_t max_lane_bytes = B_LANE;
+constexpr std::uint64_t max_lane_bytes = 256;
 
 struct AtomicMerge {
   template <class T>
@@ -51,7 +39,7 @@ struct AtomicMerge {
 };
 
 // Each block takes an equal stretch of the piece.
-__global__ void __launch_bounds__(block_threads, S_BLOCKS)
+__global__ void __launch_bounds__(block_threads, file_blocks)
     survey_kernel(Piece piece, std::uint64_t stretch, Facts* total) {
   __shared__ Facts of_block;
   if (threadIdx.x == 0) {
@@ -61,7 +49,8 @@ __global__ void __launch_bounds__(block_threads, S_BLOCKS)
 
   piece.own_begin = min(piece.own_begin + blockIdx.x * stretch, piece.own_end);
   piece.own_end = min(piece.own_begin + stretch, piece.own_end);
-  const auto findings = device::survey_windows<block_threads>(piece, piece.bytes, threadIdx.x).of_warp();
+  const auto findings =
+      device::survey_windows<block_threads>(piece, piece.bytes, threadIdx.x).of_warp();
   if (gpu::lane_index() == 0) {
     merge<AtomicMerge>(of_block, findings.as_facts(piece));
   }
@@ -73,7 +62,9 @@ __global__ void __launch_bounds__(block_threads, S_BLOCKS)
   }
 }
 
-__global__ void judge_kernel(const Facts* total, Report* report) { *report = Verdict(*total).report(); }
+__global__ void judge_kernel(const Facts* total, Report* report) {
+  *report = Verdict(*total).report();
+}
 
 // A file that several warps share. It belongs to the warp in whose stretch it starts.
 struct SharedFile {
@@ -81,7 +72,7 @@ struct SharedFile {
   std::uint64_t file;
 };
 
-__global__ void __launch_bounds__(block_threads, B_BLOCKS)
+__global__ void __launch_bounds__(block_threads, batch_blocks)
     survey_batch_kernel(Batch batch, SharedFile* shared_files, Report* reports) {
   BatchWalk walk(batch);
   for (Share share; walk.next(share);) {
@@ -124,8 +115,9 @@ void survey(gpu::Stream& stream, const Piece& piece, Facts* total) {
   const gpu::Phase phase(stream, "survey");
   const std::uint64_t size = piece.own().size();
   const std::uint64_t step = std::uint64_t{block_threads} * device::owned_bytes;
-  const auto blocks = gpu::blocks_for(stream, size, {step, max_bytes_per_warp, S_BLOCKS * S_WAVES});
-  gpu::launch<survey_kernel>(stream, {blocks, block_threads}, piece, divide_up(size, blocks), total);
+  const auto blocks = gpu::blocks_for(stream, size, {step, max_bytes_per_warp, 2 * file_blocks});
+  gpu::launch<survey_kernel>(stream, {blocks, block_threads}, piece, divide_up(size, blocks),
+                             total);
 }
 
 void judge(gpu::Stream& stream, const Facts* total, Report* report) {
@@ -135,16 +127,18 @@ void judge(gpu::Stream& stream, const Facts* total, Report* report) {
 
 void classify_batch(gpu::Stream& stream, gpu::Workspace& workspace, const Batch& batch,
                     Report* reports) {
-  const std::uint64_t blocks = blocks_for(stream, batch, block_threads, B_BLOCKS * B_WAVES);
+  const std::uint64_t blocks = blocks_for(stream, batch, block_threads, 3 * batch_blocks);
   gpu::Scratch scratch(workspace);
   const auto shared_files = scratch.take<SharedFile>(blocks * block_threads / gpu::warp_lanes);
   {
     const gpu::Phase phase(stream, "survey");
     stream.fill_bytes(shared_files, 0);
-    gpu::launch<survey_batch_kernel>(stream, {blocks, block_threads}, batch, shared_files.data(), reports);
+    gpu::launch<survey_batch_kernel>(stream, {blocks, block_threads}, batch, shared_files.data(),
+                                     reports);
   }
   const gpu::Phase phase(stream, "judge");
-  gpu::launch<judge_shared_kernel>(stream, {divide_up<std::size_t>(shared_files.size(), 64), 64}, shared_files, reports);
+  gpu::launch<judge_shared_kernel>(stream, {divide_up<std::size_t>(shared_files.size(), 64), 64},
+                                   shared_files, reports);
 }
 
 }  // namespace

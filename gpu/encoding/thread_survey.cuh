@@ -66,7 +66,9 @@ __device__ __forceinline__ Planes<unsigned> planes_of(const WindowWords& words) 
 
 // The places of a window that starts at 0 which lie in [begin, end).
 __device__ __forceinline__ unsigned places_between(int begin, int end) {
-  const auto below = [](int place) { return __funnelshift_lc(~0U, 0, static_cast<unsigned>(max(place, 0))); };
+  const auto below = [](int place) {
+    return __funnelshift_lc(~0U, 0, static_cast<unsigned>(max(place, 0)));
+  };
   return below(end) & ~below(begin);
 }
 
@@ -101,17 +103,21 @@ struct Findings {
 // Surveys windows `rank`, `rank + Team` and so on of a piece that owns at most 1 GiB.
 // Nothing outside `readable`, which holds the piece, is touched.
 template <int Team>
-__device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView readable, unsigned rank) {
+__device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView readable,
+                                                   unsigned rank) {
   // Everything is measured from the first own byte, in 32 bits.
   const std::uint8_t* origin = piece.bytes.data() + piece.own_begin;
   const auto own_end = static_cast<int>(piece.own_end - piece.own_begin);
-  const auto near = [](std::uint64_t distance) { return static_cast<int>(min(distance, std::uint64_t{64})); };
+  const auto near = [](std::uint64_t distance) {
+    return static_cast<int>(min(distance, std::uint64_t{64}));
+  };
   const int file_begin = -near(piece.own_begin);
   const int file_end = own_end + near(piece.bytes.size() - piece.own_end);
   const int readable_begin = -near(origin - readable.data());
   const int readable_end = own_end + near(readable.data() + readable.size() - origin - own_end);
 
-  const auto skew = static_cast<int>((reinterpret_cast<std::uintptr_t>(origin) - context_bytes) % 8);
+  const auto skew =
+      static_cast<int>((reinterpret_cast<std::uintptr_t>(origin) - context_bytes) % 8);
   int start = static_cast<int>(rank) * owned_bytes - context_bytes - skew;
   const auto phase = static_cast<unsigned>(-(piece.file_offset + piece.own_begin + start) % 4);
 
@@ -124,7 +130,8 @@ __device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView 
   Tally<unsigned> tally{};
   unsigned first_stray = UINT32_MAX;
   const auto on_strays = [&](unsigned strays) {
-    first_stray = min(first_stray, static_cast<unsigned>(start + __ffs(static_cast<int>(strays)) - 1));
+    first_stray =
+        min(first_stray, static_cast<unsigned>(start + __ffs(static_cast<int>(strays)) - 1));
   };
   WindowWords words{};
   if (start + context_bytes < own_end) {

@@ -19,7 +19,8 @@ LOCKSTEP_INLINE Encoding histogram_class(const ClassSums<Count>& sums) {
   if (sums.high == 0) {
     return Encoding::ascii;
   }
-  const Count imbalance = sums.tails > sums.wanted ? sums.tails - sums.wanted : sums.wanted - sums.tails;
+  const Count imbalance =
+      sums.tails > sums.wanted ? sums.tails - sums.wanted : sums.wanted - sums.tails;
   return imbalance < (sums.size + 19) / 20 ? Encoding::utf8 : Encoding::iso8859_1;
 }
 
@@ -47,17 +48,24 @@ class Verdict {
       report.encoding = by_content();
     }
     report.utf8_valid_up_to = is_utf8() ? facts_->size : ~facts_->first_stray_inverted;
-    report.histogram_class = histogram_class<std::uint64_t>(
-        {facts_->size, of(count::nuls), of(count::high), of(count::stray_tails), of(count::stray_wants)});
+    report.histogram_class =
+        histogram_class<std::uint64_t>({facts_->size, of(count::nuls), of(count::high),
+                                        of(count::stray_tails), of(count::stray_wants)});
     return report;
   }
 
  private:
-  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t of(count::Index kind) const { return facts_->counts[kind]; }
-  [[nodiscard]] LOCKSTEP_INLINE bool has(std::uint32_t flags) const { return (facts_->flags & flags) != 0; }
+  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t of(count::Index kind) const {
+    return facts_->counts[kind];
+  }
+  [[nodiscard]] LOCKSTEP_INLINE bool has(std::uint32_t flags) const {
+    return (facts_->flags & flags) != 0;
+  }
   [[nodiscard]] LOCKSTEP_INLINE bool is_utf8() const { return of(count::strays) == 0; }
 
-  static LOCKSTEP_INLINE std::uint64_t unit_bytes(flag::Bit view) { return (view & flag::broken16) != 0 ? 2 : 4; }
+  static LOCKSTEP_INLINE std::uint64_t unit_bytes(flag::Bit view) {
+    return (view & flag::broken16) != 0 ? 2 : 4;
+  }
 
   [[nodiscard]] LOCKSTEP_INLINE bool is_well_formed(flag::Bit view) const {
     return !has(view) && facts_->size % unit_bytes(view) == 0;
@@ -97,12 +105,14 @@ class Verdict {
   }
 
   // Rule 3.
-  [[nodiscard]] LOCKSTEP_INLINE bool is_utf16(flag::Bit view, std::uint64_t plain, std::uint64_t gaps,
+  [[nodiscard]] LOCKSTEP_INLINE bool is_utf16(flag::Bit view, std::uint64_t plain,
+                                              std::uint64_t gaps,
                                               std::uint64_t opposite_gaps) const {
     const std::uint64_t units = facts_->size / 2;
     const bool could_be_nul_separated = is_utf8() && of(count::controls) == 0;
-    return is_clean(view) && (2 * plain > units || (gaps > 4 * opposite_gaps && 128 * gaps >= units &&
-                                                    !could_be_nul_separated));
+    return is_clean(view) &&
+           (2 * plain > units ||
+            (gaps > 4 * opposite_gaps && 128 * gaps >= units && !could_be_nul_separated));
   }
 
   // Rules 2 to 8.
@@ -126,7 +136,8 @@ class Verdict {
       return of(count::high) == 0 ? Encoding::ascii : Encoding::utf8;
     }
     // A file that starts with a 32-bit mark has a NUL, and does not get here.
-    const bool has_bom = starts_with(0xEFBBBF, 3) || starts_with(0xFFFE, 2) || starts_with(0xFEFF, 2);
+    const bool has_bom =
+        starts_with(0xEFBBBF, 3) || starts_with(0xFFFE, 2) || starts_with(0xFEFF, 2);
     const std::uint64_t good = of(count::high) - of(count::strays);
     if (has_bom || 2 * good > of(count::high) || has(flag::has_unassigned)) {
       return Encoding::unknown8bit;

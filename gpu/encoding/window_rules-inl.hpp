@@ -21,7 +21,9 @@ struct Tally {
     counts[kind] = counts[kind] + count_bits(bytes);
   }
   LOCKSTEP_INLINE void flag_if_any(std::uint32_t bit, Word bytes) { flags |= any(bytes) ? bit : 0; }
-  [[nodiscard]] LOCKSTEP_INLINE bool has_all(std::uint32_t bits) const { return (flags & bits) == bits; }
+  [[nodiscard]] LOCKSTEP_INLINE bool has_all(std::uint32_t bits) const {
+    return (flags & bits) == bits;
+  }
 };
 
 template <class Word>
@@ -31,7 +33,8 @@ LOCKSTEP_INLINE Word is_nul(const Planes<Word>& bytes) {
 
 // Calls on_strays(bytes) if the window owns any.
 template <class Word, class OnStrays>
-LOCKSTEP_INLINE void survey_high_bytes(const Window<Word>& window, Tally<Word>& tally, OnStrays& on_strays) {
+LOCKSTEP_INLINE void survey_high_bytes(const Window<Word>& window, Tally<Word>& tally,
+                                       OnStrays& on_strays) {
   const Planes<Word>& bytes = window.planes;
   const Word tail = is<byte_range(0x80, 0xBF)>(bytes);
   const Word lead2 = is<byte_range(0xC2, 0xDF)>(bytes);
@@ -46,7 +49,8 @@ LOCKSTEP_INLINE void survey_high_bytes(const Window<Word>& window, Tally<Word>& 
   const Word one_tail = tail >> 1;
   const Word two_tails = one_tail & (tail >> 2);
   const Word starts4 = lead4 & two_tails & (tail >> 3) & ~select(next_from_90, bytes[2], ends_in_0);
-  const Word starts3_up = starts4 | (lead3 & two_tails & ~select(next_from_a0, ends_in_d, ends_in_0));
+  const Word starts3_up =
+      starts4 | (lead3 & two_tails & ~select(next_from_a0, ends_in_d, ends_in_0));
   const Word starts = starts3_up | (lead2 & one_tail);
   const Word in_sequence = starts | (starts << 1) | (starts3_up << 2) | (starts4 << 3);
 
@@ -78,7 +82,8 @@ LOCKSTEP_INLINE Word unit_byte(Word bytes) {
 // Units whose low 16 bits are 0, a control, FFFE or FFFF.
 template <flag::Bit View, class Word>
 LOCKSTEP_INLINE Word is_not_text(const Planes<Word>& bytes) {
-  return (unit_byte<View, 1>(is_nul(bytes)) & unit_byte<View, 0>(is<nul_byte | control_bytes>(bytes))) |
+  return (unit_byte<View, 1>(is_nul(bytes)) &
+          unit_byte<View, 0>(is < nul_byte | control_bytes > (bytes))) |
          (unit_byte<View, 1>(is<byte_values(0xFF)>(bytes)) &
           unit_byte<View, 0>(is<byte_range(0xFE, 0xFF)>(bytes)));
 }
@@ -94,27 +99,31 @@ LOCKSTEP_INLINE void survey_view16(const Window<Word>& window, Tally<Word>& tall
 
   constexpr bool little = View == flag::broken16le;
   const Word narrow = units & unit_byte<View, 1>(is_nul(bytes));
-  tally.add(little ? count::plain_le : count::plain_be, narrow & unit_byte<View, 0>(is<plain_bytes>(bytes)));
-  tally.add(little ? count::gaps_le : count::gaps_be, narrow & unit_byte<View, 0>(is<gap_bytes>(bytes)));
+  tally.add(little ? count::plain_le : count::plain_be,
+            narrow & unit_byte<View, 0>(is<plain_bytes>(bytes)));
+  tally.add(little ? count::gaps_le : count::gaps_be,
+            narrow & unit_byte<View, 0>(is<gap_bytes>(bytes)));
 }
 
 template <flag::Bit View, class Word>
 LOCKSTEP_INLINE void survey_view32(const Window<Word>& window, Tally<Word>& tally) {
   const Planes<Word>& bytes = window.planes;
   const Word units = window.own & static_cast<Word>(0x1111111111111111U << window.phase);
-  const Word in_range = unit_byte<View, 3>(is_nul(bytes)) & unit_byte<View, 2>(is<byte_range(0x00, 0x10)>(bytes));
+  const Word in_range =
+      unit_byte<View, 3>(is_nul(bytes)) & unit_byte<View, 2>(is<byte_range(0x00, 0x10)>(bytes));
   const Word basic_plane = unit_byte<View, 2>(is_nul(bytes));
   const Word surrogate = basic_plane & unit_byte<View, 1>(is<byte_range(0xD8, 0xDF)>(bytes));
   const Word empty_plane = unit_byte<View, 2>(is<byte_range(0x04, 0x0D)>(bytes));
   tally.flag_if_any(View, units & (~in_range | surrogate));
-  tally.flag_if_any(flag::dirty(View), units & ((basic_plane & is_not_text<View>(bytes)) | empty_plane));
+  tally.flag_if_any(flag::dirty(View),
+                    units & ((basic_plane & is_not_text<View>(bytes)) | empty_plane));
 }
 
 // Most files skip nearly all of this: text soon breaks every view, or has no byte that they mind.
 template <class Word>
 LOCKSTEP_INLINE void survey_views(const Window<Word>& window, Tally<Word>& tally) {
   const Word nul = is_nul(window.planes) & window.inside;
-  if (!any(nul | is<byte_range(0xD8, 0xDF) | byte_values(0xFF)>(window.planes))) {
+  if (!any(nul | is < byte_range(0xD8, 0xDF) | byte_values(0xFF) > (window.planes))) {
     tally.flag_if_any(flag::broken32, window.own);  // a 32-bit unit needs a zero byte
     return;
   }
@@ -130,11 +139,12 @@ LOCKSTEP_INLINE void survey_views(const Window<Word>& window, Tally<Word>& tally
 
 // Adds the window to the tally, and calls on_strays(bytes) if it owns any.
 template <class Word, class OnStrays>
-LOCKSTEP_INLINE void survey_window(const Window<Word>& window, Tally<Word>& tally, OnStrays& on_strays) {
+LOCKSTEP_INLINE void survey_window(const Window<Word>& window, Tally<Word>& tally,
+                                   OnStrays& on_strays) {
   if (any(window.planes[7])) {
     survey_high_bytes(window, tally, on_strays);
   }
-  if (any(is<nul_byte | control_bytes>(window.planes) & window.own)) {
+  if (any(is < nul_byte | control_bytes > (window.planes) & window.own)) {
     tally.add(count::nuls, is_nul(window.planes) & window.own);
     tally.add(count::controls, is<control_bytes>(window.planes) & window.own);
   }

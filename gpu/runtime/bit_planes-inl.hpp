@@ -1,4 +1,5 @@
-// Bytes as eight bit planes, so that one logical instruction tests as many bytes as a word has bits.
+// Bytes as eight bit planes, so that one logical instruction tests as many bytes as a word has
+// bits.
 //
 // There is no include guard: a host engine includes this once for each instruction set, inside
 // that set's namespace, after <array>, byte_set.hpp and portable.hpp. A Word is an unsigned integer

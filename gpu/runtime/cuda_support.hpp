@@ -1,4 +1,5 @@
-// What the runtime needs of the CUDA toolkit besides gpu::card. without_cuda.cpp is the other build.
+// What the runtime needs of the CUDA toolkit besides gpu::card. without_cuda.cpp is the other
+// build.
 #pragma once
 
 namespace lockstep::gpu {

@@ -8,7 +8,8 @@ namespace lockstep {
 // oneTBB prints a warning if asked for more threads than there are cores.
 Threads::Threads(unsigned limit)
     : limit_(limit),
-      arena_(limit == 0 || (limit > 1 && limit > static_cast<unsigned>(tbb::info::default_concurrency()))
+      arena_(limit == 0 ||
+                     (limit > 1 && limit > static_cast<unsigned>(tbb::info::default_concurrency()))
                  ? tbb::task_arena::automatic
                  : static_cast<int>(limit)) {}
 

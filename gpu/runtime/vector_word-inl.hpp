@@ -29,12 +29,14 @@ HWY_INLINE Word operator>>(Word a, int bits) { return hn::ShiftRightSame(a.vecto
 inline constexpr bool select_is_one_instruction = HWY_TARGET <= HWY_AVX3;
 
 HWY_INLINE Word select(Word choice, Word if_set, Word if_clear) {
-  return select_is_one_instruction
-             ? hn::IfVecThenElse(choice.vector, if_set.vector, if_clear.vector)  // only here bit by bit
-             : (choice & if_set) | hn::AndNot(choice.vector, if_clear.vector);
+  return select_is_one_instruction ? hn::IfVecThenElse(choice.vector, if_set.vector,
+                                                       if_clear.vector)  // only here bit by bit
+                                   : (choice & if_set) | hn::AndNot(choice.vector, if_clear.vector);
 }
 
-HWY_INLINE bool any(Word word) { return !hn::AllTrue(Word::Tag(), hn::Eq(word.vector, Word().vector)); }
+HWY_INLINE bool any(Word word) {
+  return !hn::AllTrue(Word::Tag(), hn::Eq(word.vector, Word().vector));
+}
 
 HWY_INLINE Word count_bits(Word word) {
 #if HWY_TARGET <= HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
@@ -67,7 +69,8 @@ HWY_INLINE Word bits_below(std::int64_t place, std::int64_t stride) {
   for (std::int64_t lane = 0; lane < Word::lanes; ++lane) {
     starts[lane] = lane * stride;
   }
-  const auto bits = hn::Max(hn::Sub(hn::Set(tag, place), hn::LoadU(tag, starts.data())), hn::Zero(tag));
+  const auto bits =
+      hn::Max(hn::Sub(hn::Set(tag, place), hn::LoadU(tag, starts.data())), hn::Zero(tag));
   const auto shift = hn::BitCast(Word::Tag(), hn::And(bits, hn::Set(tag, 63)));
   const auto full = hn::BitCast(Word::Tag(), hn::VecFromMask(tag, hn::Gt(bits, hn::Set(tag, 63))));
   return ~Word(hn::Shl(Word(UINT64_MAX).vector, shift)) | full;
@@ -114,7 +117,8 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const std::uint8_t* bytes, std::int
     return hn::LoadU(tag, bytes);
   } else {
     const hn::Half<Tag> half;
-    return hn::Combine(tag, load_blocks(half, bytes + blocks / 2 * distance, distance), load_blocks(half, bytes, distance));
+    return hn::Combine(tag, load_blocks(half, bytes + blocks / 2 * distance, distance),
+                       load_blocks(half, bytes, distance));
   }
 }
 
@@ -123,7 +127,8 @@ HWY_INLINE std::array<Word, 8> load_strided(const std::uint8_t* bytes, std::int6
   const ByteTag tag;
   std::array<Word, 8> words{};
   for (std::int64_t block = 0; block < 8; ++block) {
-    words[block] = hn::BitCast(Word::Tag(), load_blocks(tag, bytes + block / 4 * stride + block % 4 * 16, 2 * stride));
+    words[block] = hn::BitCast(
+        Word::Tag(), load_blocks(tag, bytes + block / 4 * stride + block % 4 * 16, 2 * stride));
   }
   for (int round = 0; round < 4; ++round) {
     const std::array<Word, 8> parted = words;

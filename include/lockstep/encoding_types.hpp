@@ -35,7 +35,7 @@ struct Report {
   std::uint64_t utf8_valid_up_to = 0;  // the offset of the first invalid byte, or the size
   Encoding encoding{};
   std::uint8_t bom_length = 0;
-  Encoding histogram_class{};  // what byte counts alone suggest; `encoding` is the answer
+  Encoding histogram_class{};          // what byte counts alone suggest; `encoding` is the answer
   std::array<std::uint8_t, 5> zero{};  // in place of padding, so that equal reports are equal bytes
 
   bool operator==(const Report&) const = default;

@@ -77,10 +77,10 @@ void launch(Stream& stream, const LaunchShape& shape, Arguments&&... arguments) 
   }
 #else
 #include <lockstep/emulator/module.hpp>
-#define LOCKSTEP_EXPORT_KERNELS(Table, ...)               \
-  template <>                                             \
+#define LOCKSTEP_EXPORT_KERNELS(Table, ...)                \
+  template <>                                              \
   const bool lockstep::emulator::is_exported<Table> = [] { \
-    static const Table table{__VA_ARGS__};                \
-    return add_export(typeid(Table).name(), &table);      \
+    static const Table table{__VA_ARGS__};                 \
+    return add_export(typeid(Table).name(), &table);       \
   }();
 #endif

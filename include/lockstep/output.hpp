@@ -56,12 +56,13 @@ class Output {
   Output& add(std::string name, const Values& values) {
     using T = std::ranges::range_value_t<Values>;
     const auto bytes = std::as_bytes(std::span(values));
-    stages_.push_back({std::move(name), {bytes.begin(), bytes.end()}, sizeof(T), detail::element_text<T>});
+    stages_.push_back(
+        {std::move(name), {bytes.begin(), bytes.end()}, sizeof(T), detail::element_text<T>});
     return *this;
   }
 
   template <class Record, StageElement Field>
-  Output& add(std::string name, const std::vector<Record>& records, Field Record::*field) {
+  Output& add(std::string name, const std::vector<Record>& records, Field Record::* field) {
     std::vector<Field> values;
     values.reserve(records.size());
     for (const Record& record : records) {

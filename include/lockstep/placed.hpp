@@ -40,7 +40,8 @@ class Placed {
   // Waits only for device memory: a call must have finished with the other kinds.
   [[nodiscard]] std::vector<T> values() {
     const std::span<T> all = span();
-    if (buffer_.size() == 0 || context_->device().memory_of(buffer_.data()) != gpu::Memory::device) {
+    if (buffer_.size() == 0 ||
+        context_->device().memory_of(buffer_.data()) != gpu::Memory::device) {
       return {all.begin(), all.end()};
     }
     std::vector<T> copy(all.size());

@@ -53,7 +53,8 @@ struct Shape {
   std::string name;
   std::function<Input()> make;
   std::vector<std::string> routes;
-  // The reference takes seconds on it, so `check` leaves its pin alone and `bench --quick` skips it.
+  // The reference takes seconds on it, so `check` leaves its pin alone and `bench --quick` skips
+  // it.
   bool is_large = false;
 };
 

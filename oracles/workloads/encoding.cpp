@@ -12,7 +12,8 @@ using encoding::Report;
 constexpr std::size_t max_skew = 4096;
 
 encoding::ByteView file_of(const EncodingInput& input, std::size_t index) {
-  return std::span(input.bytes).subspan(input.offsets[index], input.offsets[index + 1] - input.offsets[index]);
+  return std::span(input.bytes)
+      .subspan(input.offsets[index], input.offsets[index + 1] - input.offsets[index]);
 }
 
 std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_view what) {
@@ -27,7 +28,8 @@ Histogram histogram_from(const Json& json) {
   if (!json.is_array() || json.size() != histogram.size()) {
     throw InputError("a histogram must be an array of 256 counts");
   }
-  std::ranges::transform(json, histogram.begin(), [](const Json& bin) { return whole_number(bin, UINT64_MAX, "a count"); });
+  std::ranges::transform(json, histogram.begin(),
+                         [](const Json& bin) { return whole_number(bin, UINT64_MAX, "a count"); });
   return histogram;
 }
 
@@ -91,7 +93,8 @@ Output EncodingAdapter::reference(const Input& input) {
     reports.push_back(encoding::reference::classify(file_of(input, index)));
   }
   std::vector<encoding::Encoding> classes;
-  std::ranges::transform(input.histograms, std::back_inserter(classes), encoding::reference::classify_histogram);
+  std::ranges::transform(input.histograms, std::back_inserter(classes),
+                         encoding::reference::classify_histogram);
   Output output;
   add_stages(output, histograms);
   add_stages(output, reports);

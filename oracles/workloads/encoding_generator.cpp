@@ -11,18 +11,22 @@ using Bytes = std::vector<std::uint8_t>;
 
 // Either side of every limit in the rules.
 char32_t edge_character(Choices& choices) {
-  const auto limit = choices.pick<char32_t>({0x01, 0x07, 0x09, 0x0B, 0x0D, 0x0E, 0x1A, 0x1C, 0x20, 0x21, 0x7F, 0x80,
-       0x82, 0x8E, 0x90, 0x9E, 0xA0, 0x100, 0x800, 0x1000, 0xD000, 0xD800, 0xDC00, 0xE000, 0xFFFE, 0xFFFF, 0x10000,
+  const auto limit = choices.pick<char32_t>(
+      {0x01,    0x07,    0x09,    0x0B,    0x0D,     0x0E,     0x1A,      0x1C,   0x20,
+       0x21,    0x7F,    0x80,    0x82,    0x8E,     0x90,     0x9E,      0xA0,   0x100,
+       0x800,   0x1000,  0xD000,  0xD800,  0xDC00,   0xE000,   0xFFFE,    0xFFFF, 0x10000,
        0x10001, 0x1D800, 0x40000, 0xE0000, 0x100000, 0x110000, 0x1000000, 0x2000, 0xD9});
   return limit - static_cast<char32_t>(choices.below(2));
 }
 
 // A lead byte and its tails, at the edges of what UTF-8 allows.
 Bytes edge_sequence(Choices& choices) {
-  Bytes bytes{choices.pick<std::uint8_t>({0xC2, 0xC1, 0xC0, 0xDF, 0xE0, 0xE1, 0xEC, 0xED, 0xEE, 0xEF, 0xF0, 0xF1,
-                                          0xF3, 0xF4, 0xF5, 0xF8, 0xFE, 0xFF, 0x80})};
+  Bytes bytes{
+      choices.pick<std::uint8_t>({0xC2, 0xC1, 0xC0, 0xDF, 0xE0, 0xE1, 0xEC, 0xED, 0xEE, 0xEF, 0xF0,
+                                  0xF1, 0xF3, 0xF4, 0xF5, 0xF8, 0xFE, 0xFF, 0x80})};
   for (std::uint64_t tails = choices.below(4); tails > 0; --tails) {
-    bytes.push_back(choices.pick<std::uint8_t>({0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xBF, 0x7F, 0xC0}));
+    bytes.push_back(
+        choices.pick<std::uint8_t>({0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xBF, 0x7F, 0xC0}));
   }
   return bytes;
 }
@@ -59,12 +63,15 @@ Bytes generate_file(Choices& choices, std::size_t most) {
   if (choices.one_in(10)) {
     const std::uint64_t first = choices.below(256);
     const auto spread = choices.pick<std::uint64_t>({1, 2, 64, 256});
-    std::generate_n(std::back_inserter(file), size, [&] { return static_cast<std::uint8_t>(first + random.below(spread)); });
+    std::generate_n(std::back_inserter(file), size,
+                    [&] { return static_cast<std::uint8_t>(first + random.below(spread)); });
     return file;
   }
   const auto form = static_cast<TextForm>(choices.one_in(4) ? 0 : choices.below(text_form_count));
   if (choices.one_in(4)) {
-    append_character(file, 0xFEFF, choices.one_in(4) ? static_cast<TextForm>(choices.below(text_form_count)) : form);
+    append_character(
+        file, 0xFEFF,
+        choices.one_in(4) ? static_cast<TextForm>(choices.below(text_form_count)) : form);
   }
   for (std::uint64_t scripts = choices.between(1, 2), left = scripts; left > 0; --left) {
     const auto script = static_cast<Script>(choices.below(script_count));
@@ -80,7 +87,8 @@ encoding::Histogram generate_histogram(Choices& choices) {
   encoding::Histogram histogram{};
   const auto scale = choices.pick<std::uint64_t>({1, std::uint64_t{1} << 30, UINT64_MAX / 40});
   for (std::uint64_t bins = choices.below(7); bins > 0; --bins) {
-    const auto bin = choices.pick<std::size_t>({0x61, 0x00, 0x7F, 0x80, 0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xEF, 0xF0, 0xF4, 0xF5});
+    const auto bin = choices.pick<std::size_t>(
+        {0x61, 0x00, 0x7F, 0x80, 0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xEF, 0xF0, 0xF4, 0xF5});
     histogram.at(bin) = scale * choices.size(40);
   }
   return histogram;
@@ -92,8 +100,15 @@ EncodingInput EncodingAdapter::generate(Choices& choices) {
   struct Mix {
     std::size_t files, file_bytes;
   };
-  const auto mix = choices.pick<Mix>({{1, 256}, {1, 1 << 15}, {1, 1 << 22}, {6, 2048}, {6, 1 << 15},
-                                      {6, 1 << 20}, {100, 1024}, {100, 1 << 13}, {400, 16}});
+  const auto mix = choices.pick<Mix>({{1, 256},
+                                      {1, 1 << 15},
+                                      {1, 1 << 22},
+                                      {6, 2048},
+                                      {6, 1 << 15},
+                                      {6, 1 << 20},
+                                      {100, 1024},
+                                      {100, 1 << 13},
+                                      {400, 16}});
   Input input;
   for (std::size_t files = mix.files == 1 ? 1 : choices.below(mix.files + 1); files > 0; --files) {
     input.add_file(generate_file(choices, mix.file_bytes));

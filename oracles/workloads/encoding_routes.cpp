@@ -23,8 +23,10 @@ template <class Result>
 using Call = void (*)(Context&, const Files&, std::span<Result>);
 
 template <class Result>
-Trial trial_of(Context& context, Memory memory, std::size_t count, std::function<void(std::span<Result>)> run) {
-  const auto results = std::make_shared<Placed<Result>>(Placed<Result>::poisoned(context, memory, count));
+Trial trial_of(Context& context, Memory memory, std::size_t count,
+               std::function<void(std::span<Result>)> run) {
+  const auto results =
+      std::make_shared<Placed<Result>>(Placed<Result>::poisoned(context, memory, count));
   return {[=] { run(results->span()); },
           [=] {
             Output output;
@@ -33,7 +35,8 @@ Trial trial_of(Context& context, Memory memory, std::size_t count, std::function
 }
 
 template <class T>
-std::shared_ptr<Placed<T>> place(Context& context, Memory memory, const std::vector<T>& values, std::size_t skew = 0) {
+std::shared_ptr<Placed<T>> place(Context& context, Memory memory, const std::vector<T>& values,
+                                 std::size_t skew = 0) {
   return std::make_shared<Placed<T>>(context, memory, values, skew);
 }
 
@@ -52,12 +55,14 @@ template <class Result>
 auto file_by_file(Call<Result> call, Placement placement) {
   return [=](Context& context, const EncodingInput& input) {
     const auto bytes = place(context, placement.bytes, input.bytes, input.skew);
-    return trial_of<Result>(context, placement.results, input.count(), [=, &context, &input](auto results) {
-      for (std::size_t index = 0; index < input.count(); ++index) {
-        const ByteView file = bytes->span().first(input.offsets[index + 1]).subspan(input.offsets[index]);
-        call(context, {file}, results.subspan(index, 1));
-      }
-    });
+    return trial_of<Result>(
+        context, placement.results, input.count(), [=, &context, &input](auto results) {
+          for (std::size_t index = 0; index < input.count(); ++index) {
+            const ByteView file =
+                bytes->span().first(input.offsets[index + 1]).subspan(input.offsets[index]);
+            call(context, {file}, results.subspan(index, 1));
+          }
+        });
   };
 }
 
@@ -65,7 +70,8 @@ auto file_by_file(Call<Result> call, Placement placement) {
 void classify_in_parts(Context& context, const Files& files, std::span<Report> report) {
   encoding::Detector detector(context);
   ByteView rest = files.bytes;
-  for (std::size_t length = rest.size() % 8; !rest.empty(); length += length < 7 ? 1 : 4 * length + 1) {
+  for (std::size_t length = rest.size() % 8; !rest.empty();
+       length += length < 7 ? 1 : 4 * length + 1) {
     detector.feed(rest.first(std::min(length, rest.size())));
     rest = rest.subspan(std::min(length, rest.size()));
   }
@@ -75,9 +81,10 @@ void classify_in_parts(Context& context, const Files& files, std::span<Report> r
 auto given_histograms(Memory memory) {
   return [=](Context& context, const EncodingInput& input) {
     const auto histograms = place(context, memory, input.histograms);
-    return trial_of<encoding::Encoding>(context, memory, input.histograms.size(), [=, &context](auto classes) {
-      encoding::classify_histograms(context, histograms->span(), classes);
-    });
+    return trial_of<encoding::Encoding>(
+        context, memory, input.histograms.size(), [=, &context](auto classes) {
+          encoding::classify_histograms(context, histograms->span(), classes);
+        });
   };
 }
 
@@ -86,24 +93,31 @@ class RouteList {
   explicit RouteList(Side side) : side_(side) {}
 
   // All that the library can do, in one placement.
-  void add_every_call(const std::string& suffix, Placement placement, const Settings& settings = {}) {
+  void add_every_call(const std::string& suffix, Placement placement,
+                      const Settings& settings = {}) {
     add_classify(suffix, placement, settings);
-    add_one_by_one("histogram" + suffix, file_by_file<Histogram>(encoding::count_bytes, placement), {"histogram"}, settings);
-    add("histogram-batch" + suffix, as_a_batch<Histogram>(encoding::count_bytes, placement), {"histogram"}, settings);
+    add_one_by_one("histogram" + suffix, file_by_file<Histogram>(encoding::count_bytes, placement),
+                   {"histogram"}, settings);
+    add("histogram-batch" + suffix, as_a_batch<Histogram>(encoding::count_bytes, placement),
+        {"histogram"}, settings);
     add("given-class" + suffix, given_histograms(placement.bytes), {"given_class"}, settings);
   }
 
   void add_classify(const std::string& suffix, Placement placement, const Settings& settings = {}) {
-    add_one_by_one("classify" + suffix, file_by_file<Report>(encoding::classify, placement), report_stages(), settings);
+    add_one_by_one("classify" + suffix, file_by_file<Report>(encoding::classify, placement),
+                   report_stages(), settings);
     add_batch(suffix, placement, settings);
   }
 
   void add_batch(const std::string& suffix, Placement placement, const Settings& settings = {}) {
-    add("classify-batch" + suffix, as_a_batch<Report>(encoding::classify, placement), report_stages(), settings);
+    add("classify-batch" + suffix, as_a_batch<Report>(encoding::classify, placement),
+        report_stages(), settings);
   }
 
   void add_streamed() {
-    add_one_by_one("classify-streamed", file_by_file<Report>(classify_in_parts, all_in(Memory::pageable)), report_stages(), {});
+    add_one_by_one("classify-streamed",
+                   file_by_file<Report>(classify_in_parts, all_in(Memory::pageable)),
+                   report_stages(), {});
   }
 
   std::vector<Route<EncodingInput>> routes;
@@ -115,16 +129,20 @@ class RouteList {
     return {"histogram_class", "utf8_valid_up_to", "bom_length", "encoding"};
   }
 
-  void add(std::string name, Prepare prepare, std::vector<std::string> stages, const Settings& settings) {
+  void add(std::string name, Prepare prepare, std::vector<std::string> stages,
+           const Settings& settings) {
     routes.push_back({std::move(name), side_, std::move(prepare), std::move(stages), settings});
   }
 
   // Thousands of launches for one case would show nothing that a few do not.
-  void add_one_by_one(std::string name, Prepare prepare, std::vector<std::string> stages, const Settings& settings) {
+  void add_one_by_one(std::string name, Prepare prepare, std::vector<std::string> stages,
+                      const Settings& settings) {
     add(std::move(name), std::move(prepare), std::move(stages), settings);
     if (side_ == Side::device) {
       routes.back().declines = [](const EncodingInput& input) {
-        return input.count() > 8 ? std::optional<std::string>("many files, which the batch routes take") : std::nullopt;
+        return input.count() > 8
+                   ? std::optional<std::string>("many files, which the batch routes take")
+                   : std::nullopt;
       };
     }
   }

@@ -52,7 +52,8 @@ EncodingInput multilingual(std::size_t size, TextForm form) {
 // Each file has one script; one in eight is UTF-16 or 8-bit text.
 EncodingInput many_files(std::size_t size, std::size_t mean) {
   Random random(3);
-  const std::array forms{every_script(TextForm::utf8, random), every_script(TextForm::utf16le, random),
+  const std::array forms{every_script(TextForm::utf8, random),
+                         every_script(TextForm::utf16le, random),
                          every_script(TextForm::bytes, random)};
   EncodingInput input;
   input.bytes.reserve(size + 9 * mean + kibibyte);
@@ -73,23 +74,38 @@ EncodingInput many_files(std::size_t size, std::size_t mean) {
 
 std::vector<Shape<EncodingInput>> EncodingAdapter::shapes() {
   return {
-      {"text-64KiB", [] { return multilingual(64 * kibibyte, TextForm::utf8); },
+      {"text-64KiB",
+       [] { return multilingual(64 * kibibyte, TextForm::utf8); },
        {"classify-resident", "classify", "histogram-resident", "cub", "histogram"}},
-      {"files-1MiB", [] { return many_files(mebibyte, 4 * kibibyte); },
+      {"files-1MiB",
+       [] { return many_files(mebibyte, 4 * kibibyte); },
        {"classify-batch-resident", "classify-batch"}},
-      {"text-1GiB", [] { return multilingual(gibibyte, TextForm::utf8); },
-       {"histogram-resident", "cub", "histogram", "classify-resident", "classify", "classify-pinned",
-        "classify-one-core", "classify-batch-avx2"}, true},
-      {"random-1GiB", [] { return random_bytes(gibibyte); },
-       {"histogram-resident", "cub", "classify-resident", "classify-one-core"}, true},
-      {"zeros-1GiB", [] { return one_file(std::vector<std::uint8_t>(gibibyte)); },
-       {"histogram-resident", "cub", "classify-resident", "classify-one-core"}, true},
-      {"utf16-1GiB", [] { return multilingual(gibibyte, TextForm::utf16le); },
-       {"classify-resident", "classify-one-core"}, true},
-      {"files-1GiB", [] { return many_files(gibibyte, 4 * kibibyte); },
-       {"classify-batch-resident", "classify-batch", "classify-batch-one-core", "histogram-batch-resident"}, true},
-      {"strings-32MiB", [] { return many_files(32 * mebibyte, 32); },
-       {"classify-batch-resident", "classify-batch", "classify-batch-one-core"}, true},
+      {"text-1GiB",
+       [] { return multilingual(gibibyte, TextForm::utf8); },
+       {"histogram-resident", "cub", "histogram", "classify-resident", "classify",
+        "classify-pinned", "classify-one-core", "classify-batch-avx2"},
+       true},
+      {"random-1GiB",
+       [] { return random_bytes(gibibyte); },
+       {"histogram-resident", "cub", "classify-resident", "classify-one-core"},
+       true},
+      {"zeros-1GiB",
+       [] { return one_file(std::vector<std::uint8_t>(gibibyte)); },
+       {"histogram-resident", "cub", "classify-resident", "classify-one-core"},
+       true},
+      {"utf16-1GiB",
+       [] { return multilingual(gibibyte, TextForm::utf16le); },
+       {"classify-resident", "classify-one-core"},
+       true},
+      {"files-1GiB",
+       [] { return many_files(gibibyte, 4 * kibibyte); },
+       {"classify-batch-resident", "classify-batch", "classify-batch-one-core",
+        "histogram-batch-resident"},
+       true},
+      {"strings-32MiB",
+       [] { return many_files(32 * mebibyte, 32); },
+       {"classify-batch-resident", "classify-batch", "classify-batch-one-core"},
+       true},
   };
 }
 

@@ -58,7 +58,8 @@ void append_character(std::vector<std::uint8_t>& text, char32_t character, TextF
   }
 }
 
-Vocabulary::Vocabulary(Script script, TextForm form, Random& random, std::size_t words) : words_(words) {
+Vocabulary::Vocabulary(Script script, TextForm form, Random& random, std::size_t words)
+    : words_(words) {
   const Alphabet& own = alphabets.at(static_cast<std::size_t>(script));
   for (std::vector<std::uint8_t>& word : words_) {
     for (std::uint64_t letters = 1 + random.below(9); letters > 0; --letters) {

@@ -10,7 +10,16 @@
 
 namespace lockstep::adapters {
 
-enum class Script : std::uint8_t { english, french, russian, arabic, hindi, chinese, korean, emoji };
+enum class Script : std::uint8_t {
+  english,
+  french,
+  russian,
+  arabic,
+  hindi,
+  chinese,
+  korean,
+  emoji
+};
 inline constexpr std::size_t script_count = 8;
 
 // `bytes` keeps the low 8 bits of each character.

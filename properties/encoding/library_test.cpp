@@ -18,12 +18,15 @@ using encoding::Report;
 using gpu::Memory;
 using Offsets = std::vector<std::uint64_t>;
 
-ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}; }
+ByteView bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
 
 class EncodingCall : public OnBackend {};
 
 TEST_P(EncodingCall, SaysWhichBackEndRan) {
-  EXPECT_EQ(encoding::classify(context(), bytes_of("caf\xC3\xA9")), (Report{5, Encoding::utf8, 0, Encoding::utf8}));
+  EXPECT_EQ(encoding::classify(context(), bytes_of("caf\xC3\xA9")),
+            (Report{5, Encoding::utf8, 0, Encoding::utf8}));
   EXPECT_EQ(context().ran(), GetParam() == Backend::automatic ? Backend::host : GetParam());
 }
 
@@ -32,7 +35,8 @@ TEST_P(EncodingCall, ABatchMayBeASliceOrEmpty) {
   const Offsets offsets{1, 3, 3, 5};
   std::vector<Report> reports(3);
   encoding::classify(context(), {bytes, offsets}, reports);
-  EXPECT_EQ(reports[0].encoding, Encoding::windows1252) << "the lead byte before the slice is no part of it";
+  EXPECT_EQ(reports[0].encoding, Encoding::windows1252)
+      << "the lead byte before the slice is no part of it";
   EXPECT_EQ(reports[1].encoding, Encoding::ascii);
   EXPECT_EQ(reports[2].utf8_valid_up_to, 0) << "nor is the tail after it";
   EXPECT_NO_THROW(encoding::classify(context(), {bytes, std::span(offsets).first(1)}, {}));
@@ -46,15 +50,18 @@ TEST_P(EncodingCall, BadOffsetsAreNamed) {
   }
   for (const Memory memory : kinds) {
     Placed<std::uint8_t> bytes(context(), memory, bytes_of("abcdef"));
-    for (const auto& bad : {std::pair(Offsets{0, 4, 2}, "offsets[2] is 2, less than the one before"),
-                            std::pair(Offsets{0, 7, 7}, "offsets[1] is 7, past the end of 6 bytes"),
-                            std::pair(Offsets{0, 1, UINT64_MAX}, "offsets[2] is 18446744073709551615")}) {
+    for (const auto& bad :
+         {std::pair(Offsets{0, 4, 2}, "offsets[2] is 2, less than the one before"),
+          std::pair(Offsets{0, 7, 7}, "offsets[1] is 7, past the end of 6 bytes"),
+          std::pair(Offsets{0, 1, UINT64_MAX}, "offsets[2] is 18446744073709551615")}) {
       Placed<std::uint64_t> offsets(context(), memory, bad.first);
       const encoding::Files files{bytes.span(), offsets.span()};
       std::vector<Report> reports(2);
       std::vector<Histogram> histograms(2);
-      EXPECT_THAT([&] { encoding::classify(context(), files, reports); }, throws<InputError>(bad.second));
-      EXPECT_THAT([&] { encoding::count_bytes(context(), files, histograms); }, throws<InputError>(bad.second));
+      EXPECT_THAT([&] { encoding::classify(context(), files, reports); },
+                  throws<InputError>(bad.second));
+      EXPECT_THAT([&] { encoding::count_bytes(context(), files, histograms); },
+                  throws<InputError>(bad.second));
       EXPECT_THAT(reports, testing::Each(Report{})) << "a refused call writes nothing";
       EXPECT_THAT(histograms, testing::Each(Histogram{}));
     }
@@ -65,8 +72,9 @@ TEST_P(EncodingCall, ResultsMustFit) {
   std::vector<Report> reports(2);
   EXPECT_THAT([&] { encoding::classify(context(), {bytes_of("a")}, reports); },
               throws<InputError>("room for 2 results, but there are 1 inputs"));
-  EXPECT_THAT([&] { encoding::classify(context(), ByteView(static_cast<std::uint8_t*>(nullptr), 3)); },
-              throws<InputError>("null pointer"));
+  EXPECT_THAT(
+      [&] { encoding::classify(context(), ByteView(static_cast<std::uint8_t*>(nullptr), 3)); },
+      throws<InputError>("null pointer"));
 }
 
 TEST_P(EncodingCall, AHistogramMayAddUpToMoreThan64Bits) {
@@ -82,7 +90,8 @@ TEST_P(EncodingCall, AHistogramMayAddUpToMoreThan64Bits) {
 
 TEST_P(EncodingCall, ADetectorAgreesWhereverTheFileIsCut) {
   using namespace std::string_view_literals;
-  for (const std::string_view text : {"a\xF0\x9F\x9A\x80z\xE2\x82\xAC\xF0\x9F\x9A"sv, "\xFF\xFE\x3D\xD8\x80\xDE\x61\0\x3D\xD8\x80\xDE"sv}) {
+  for (const std::string_view text : {"a\xF0\x9F\x9A\x80z\xE2\x82\xAC\xF0\x9F\x9A"sv,
+                                      "\xFF\xFE\x3D\xD8\x80\xDE\x61\0\x3D\xD8\x80\xDE"sv}) {
     const ByteView file = bytes_of(text);
     for (std::size_t first = 0; first <= file.size(); ++first) {
       for (std::size_t second = first; second <= file.size(); ++second) {
@@ -91,13 +100,15 @@ TEST_P(EncodingCall, ADetectorAgreesWhereverTheFileIsCut) {
         ASSERT_EQ(detector.report(), encoding::classify(context(), file.first(first)));
         detector.feed(file.first(second).subspan(first));
         detector.feed(file.subspan(second));
-        ASSERT_EQ(detector.report(), encoding::classify(context(), file)) << first << ", " << second;
+        ASSERT_EQ(detector.report(), encoding::classify(context(), file))
+            << first << ", " << second;
       }
     }
   }
 }
 
-LOCKSTEP_ON_BACKENDS(EncodingCall, Backend::reference, Backend::host, Backend::automatic, Backend::emulator, Backend::cuda);
+LOCKSTEP_ON_BACKENDS(EncodingCall, Backend::reference, Backend::host, Backend::automatic,
+                     Backend::emulator, Backend::cuda);
 
 class EncodingOnDevice : public OnBackend {};
 
@@ -106,7 +117,8 @@ TEST_P(EncodingOnDevice, DeviceMemoryIsRefusedByBackEndsThatCannotReadIt) {
   for (const Backend backend : {Backend::reference, Backend::host, Backend::emulator}) {
     if (backend != GetParam()) {
       Context other({.backend = backend});
-      EXPECT_THAT([&] { encoding::classify(other, bytes.span()); }, throws<InputError>("cannot use device memory"));
+      EXPECT_THAT([&] { encoding::classify(other, bytes.span()); },
+                  throws<InputError>("cannot use device memory"));
     }
   }
   encoding::Detector detector(context());
@@ -133,7 +145,8 @@ class PastFourGibibytes : public OnBackend {
   static constexpr std::uint64_t text_offset = (std::uint64_t{1} << 32) + 1001;
 
   void expect_right(ByteView bytes) {
-    EXPECT_EQ(encoding::classify(context(), bytes), (Report{text_offset + 2, Encoding::binary, 0, Encoding::utf16le}));
+    EXPECT_EQ(encoding::classify(context(), bytes),
+              (Report{text_offset + 2, Encoding::binary, 0, Encoding::utf16le}));
     Histogram expected{size - 3};
     expected[0xC3] = expected[0xA9] = expected[0xFF] = 1;
     EXPECT_EQ(encoding::count_bytes(context(), bytes), expected);
@@ -151,7 +164,8 @@ class PastFourGibibytes : public OnBackend {
 };
 
 TEST_P(PastFourGibibytes, CountsAndOffsetsAreRight) {
-  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   ASSERT_NE(pages, MAP_FAILED);
   const std::shared_ptr<void> unmap(pages, [](void* mapped) { munmap(mapped, size); });
   madvise(pages, size, MADV_HUGEPAGE);

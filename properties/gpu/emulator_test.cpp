@@ -15,7 +15,8 @@ class Emulator : public testing::Test {
  protected:
   Words order_under(std::uint64_t seed, const gpu::LaunchShape& shape) {
     emulator.restart(seed);
-    return run_sample(stream, "record_order", shape, Words(1 + shape.grid.count() * shape.block.count()));
+    return run_sample(stream, "record_order", shape,
+                      Words(1 + shape.grid.count() * shape.block.count()));
   }
 
   gpu::Emulator& emulator = gpu::emulator();
@@ -65,7 +66,8 @@ TEST_F(Emulator, AnotherStreamDoesNotWaitUnasked) {
 TEST_F(Emulator, HostCodeCannotTouchDeviceMemory) {
   const gpu::Buffer<unsigned> word(stream, Words{1});
   stream.wait();
-  EXPECT_EXIT(*static_cast<volatile unsigned*>(word.data()) = 2, testing::KilledBySignal(SIGSEGV), "");
+  EXPECT_EXIT(*static_cast<volatile unsigned*>(word.data()) = 2, testing::KilledBySignal(SIGSEGV),
+              "");
 }
 
 TEST_F(Emulator, ACopyMustStayInItsAllocation) {
@@ -94,7 +96,8 @@ TEST_F(Emulator, CountsWhatKernelsDo) {
   EXPECT_EQ(counts.atomics, 10);
   EXPECT_EQ(counts.stores, 3 * (256 + 255 + 1));
   // A compiler may keep a thread's own sum in a register.
-  EXPECT_THAT(counts.loads, testing::AllOf(testing::Ge(3 * (256 + 255)), testing::Le(3 * (256 + 2 * 255 + 1))));
+  EXPECT_THAT(counts.loads,
+              testing::AllOf(testing::Ge(3 * (256 + 255)), testing::Le(3 * (256 + 2 * 255 + 1))));
 }
 
 }  // namespace

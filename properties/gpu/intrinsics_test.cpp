@@ -72,8 +72,8 @@ TEST_P(Intrinsic, CardAgreesWithEmulator) {
   if (card != on_card.end()) {
     const auto thread = static_cast<std::size_t>(card - on_card.begin());
     const Operands given = operands()[thread];
-    ADD_FAILURE() << "thread " << thread << std::hex << " with " << given.a << ", " << given.b << ", "
-                  << given.c << ": card " << *card << ", emulator " << *emulator;
+    ADD_FAILURE() << "thread " << thread << std::hex << " with " << given.a << ", " << given.b
+                  << ", " << given.c << ": card " << *card << ", emulator " << *emulator;
   }
   EXPECT_TRUE(digest_of(on_card) == recorded())
       << "to record: \"" << probe_names.at(GetParam()) << "\": \"" << digest_of(on_card) << "\",";

@@ -26,23 +26,31 @@ TEST_P(Runtime, KnowsEachKindOfMemory) {
 }
 
 TEST_P(Runtime, TooLargeAnAllocationNamesItsSizeAndSpoilsNothing) {
-  EXPECT_THAT([&] { Buffer<char>(device(), std::size_t{1} << 50); }, throws<gpu::OutOfMemory>("1125899906842624 bytes"));
+  EXPECT_THAT([&] { Buffer<char>(device(), std::size_t{1} << 50); },
+              throws<gpu::OutOfMemory>("1125899906842624 bytes"));
   EXPECT_THROW(Buffer<unsigned>(device(), SIZE_MAX / 2), gpu::OutOfMemory);
   EXPECT_THAT(run_sample(stream(), "count_atomically", {1, 4}, {0}), ElementsAre(4));
 }
 
 TEST_P(Runtime, ARefusedLaunchNamesItsKernel) {
-  const std::vector<gpu::LaunchShape> refused{
-      {0, 1}, {1, 0}, {1, 1025}, {1, {32, 33}}, {1, {1, 1, 65}}, {{1, 65536}, 1},
-      {(std::uint64_t{1} << 32) + 1, 1}, {1, 1, device().info().max_shared_bytes + 1}};
+  const std::vector<gpu::LaunchShape> refused{{0, 1},
+                                              {1, 0},
+                                              {1, 1025},
+                                              {1, {32, 33}},
+                                              {1, {1, 1, 65}},
+                                              {{1, 65536}, 1},
+                                              {(std::uint64_t{1} << 32) + 1, 1},
+                                              {1, 1, device().info().max_shared_bytes + 1}};
   for (const gpu::LaunchShape& shape : refused) {
-    EXPECT_THAT([&] { run_sample(stream(), "count_atomically", shape, {0}); }, throws<gpu::Error>("count_atomically"));
+    EXPECT_THAT([&] { run_sample(stream(), "count_atomically", shape, {0}); },
+                throws<gpu::Error>("count_atomically"));
   }
 }
 
 TEST_P(Runtime, ACopyNeedsEqualSizes) {
   const Buffer<unsigned> buffer(device(), 2);
-  EXPECT_THAT([&] { stream().copy(Words(3), buffer.span()); }, throws<InputError>("3 elements into 2"));
+  EXPECT_THAT([&] { stream().copy(Words(3), buffer.span()); },
+              throws<InputError>("3 elements into 2"));
 }
 
 TEST_P(Runtime, AnEventOrdersTwoStreams) {

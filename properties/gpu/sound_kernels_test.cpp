@@ -18,7 +18,8 @@ Words counting(std::size_t size) {
 class SoundKernel : public OnBackend {
  protected:
   // The result, which must be the same under every schedule.
-  Words run(std::string_view name, const gpu::LaunchShape& shape, const Words& words, unsigned schedules = 20) {
+  Words run(std::string_view name, const gpu::LaunchShape& shape, const Words& words,
+            unsigned schedules = 20) {
     Words result;
     for (unsigned seed = 0; seed < schedules; ++seed) {
       gpu::emulator().restart(seed);
@@ -31,7 +32,8 @@ class SoundKernel : public OnBackend {
 };
 
 TEST_P(SoundKernel, EachBackEndRunsItsOwnBuild) {
-  EXPECT_THAT(run("name_the_build<unsigned>", {1, 1}, {99}), ElementsAre(static_cast<unsigned>(GetParam())));
+  EXPECT_THAT(run("name_the_build<unsigned>", {1, 1}, {99}),
+              ElementsAre(static_cast<unsigned>(GetParam())));
 }
 
 TEST_P(SoundKernel, GridsAndBlocksHaveThreeDimensions) {
@@ -53,7 +55,8 @@ TEST_P(SoundKernel, DynamicSharedArraysAliasAndMayPass48KiB) {
   if (device().info().max_shared_bytes < shared_bytes) {
     GTEST_SKIP() << "this card has too little shared memory";
   }
-  EXPECT_THAT(run("reverse_in_dynamic_shared", {2, 3, shared_bytes}, counting(6)), ElementsAre(2, 1, 0, 5, 4, 3));
+  EXPECT_THAT(run("reverse_in_dynamic_shared", {2, 3, shared_bytes}, counting(6)),
+              ElementsAre(2, 1, 0, 5, 4, 3));
 }
 
 TEST_P(SoundKernel, NothingWaitsForThreadsThatExited) {
@@ -62,7 +65,9 @@ TEST_P(SoundKernel, NothingWaitsForThreadsThatExited) {
   EXPECT_EQ(words.back(), 0 + 8);
 }
 
-TEST_P(SoundKernel, MaskedSyncwarpsChain) { EXPECT_THAT(run("relay_between_lanes", {1, 32}, {0, 0}), Each(7)); }
+TEST_P(SoundKernel, MaskedSyncwarpsChain) {
+  EXPECT_THAT(run("relay_between_lanes", {1, 32}, {0, 0}), Each(7));
+}
 
 TEST_P(SoundKernel, NeighbouringBytesDoNotRace) {
   EXPECT_THAT(run("write_neighbouring_bytes", {1, 64}, Words(16)), Each(0x01010101));
@@ -93,7 +98,8 @@ TEST_P(SoundKernel, ALongWaitIsNoLivelock) {
 }
 
 TEST_P(SoundKernel, ConstantsAndDeviceVariablesAreInBounds) {
-  EXPECT_THAT(run("use_variables", {1, 4}, Words(4)), ElementsAre(7 * 'd', 5 * 'c', 3 * 'b', 2 * 'a'));
+  EXPECT_THAT(run("use_variables", {1, 4}, Words(4)),
+              ElementsAre(7 * 'd', 5 * 'c', 3 * 'b', 2 * 'a'));
 }
 
 LOCKSTEP_ON_DEVICES(SoundKernel);

@@ -9,8 +9,12 @@ namespace {
 constexpr unsigned all = 0xFFFFFFFF;
 
 __global__ void write_own_word(unsigned* words) { words[threadIdx.x] = 1; }
-__global__ void read_next_word(unsigned* words) { words[threadIdx.x] = words[threadIdx.x + blockDim.x]; }
-__global__ void write_previous_word(unsigned* words) { words[static_cast<int>(threadIdx.x) - 1] = 1; }
+__global__ void read_next_word(unsigned* words) {
+  words[threadIdx.x] = words[threadIdx.x + blockDim.x];
+}
+__global__ void write_previous_word(unsigned* words) {
+  words[static_cast<int>(threadIdx.x) - 1] = 1;
+}
 __global__ void copy_too_much(unsigned* words) { memcpy(words, words + 32, 4 * blockDim.x); }
 
 // Two arrays, whose size is a power of two, so that a plain layout would put them end to end.
@@ -125,7 +129,9 @@ __global__ void barrier_in_a_branch(unsigned* words) {
   }
 }
 
-__global__ void leave_self_out_of_mask(unsigned* words) { words[threadIdx.x] = __ballot_sync(0x7FFFFFFF, 1); }
+__global__ void leave_self_out_of_mask(unsigned* words) {
+  words[threadIdx.x] = __ballot_sync(0x7FFFFFFF, 1);
+}
 
 __global__ void disagree_on_mask(unsigned* words) {
   words[threadIdx.x] = __ballot_sync(threadIdx.x == 0 ? 0xFFFF : all, 1);
@@ -160,14 +166,32 @@ __global__ void give_up(unsigned* words) {
 }
 
 const std::array samples{
-    SAMPLE(write_own_word), SAMPLE(read_next_word), SAMPLE(write_previous_word), SAMPLE(copy_too_much),
-    SAMPLE(write_past_shared), SAMPLE(read_past_dynamic_shared), SAMPLE(load_misaligned_vector),
-    SAMPLE(increment_plainly), SAMPLE(write_different_values), SAMPLE(read_beside_atomics),
-    SAMPLE(write_a_byte_of_a_read_word), SAMPLE(forget_syncthreads), SAMPLE(forget_syncwarp),
-    SAMPLE(sync_only_half_warps), SAMPLE(overwrite_before_all_have_read), SAMPLE(publish<Fence::none>),
-    SAMPLE(publish<Fence::block>), SAMPLE(publish<Fence::after_flag>), SAMPLE(meet_at_different_barriers),
-    SAMPLE(barrier_in_a_branch), SAMPLE(leave_self_out_of_mask), SAMPLE(disagree_on_mask),
-    SAMPLE(shuffle_against_barrier), SAMPLE(wait_for_all_blocks), SAMPLE(poll_between_barriers), SAMPLE(give_up),
+    SAMPLE(write_own_word),
+    SAMPLE(read_next_word),
+    SAMPLE(write_previous_word),
+    SAMPLE(copy_too_much),
+    SAMPLE(write_past_shared),
+    SAMPLE(read_past_dynamic_shared),
+    SAMPLE(load_misaligned_vector),
+    SAMPLE(increment_plainly),
+    SAMPLE(write_different_values),
+    SAMPLE(read_beside_atomics),
+    SAMPLE(write_a_byte_of_a_read_word),
+    SAMPLE(forget_syncthreads),
+    SAMPLE(forget_syncwarp),
+    SAMPLE(sync_only_half_warps),
+    SAMPLE(overwrite_before_all_have_read),
+    SAMPLE(publish<Fence::none>),
+    SAMPLE(publish<Fence::block>),
+    SAMPLE(publish<Fence::after_flag>),
+    SAMPLE(meet_at_different_barriers),
+    SAMPLE(barrier_in_a_branch),
+    SAMPLE(leave_self_out_of_mask),
+    SAMPLE(disagree_on_mask),
+    SAMPLE(shuffle_against_barrier),
+    SAMPLE(wait_for_all_blocks),
+    SAMPLE(poll_between_barriers),
+    SAMPLE(give_up),
 };
 
 }  // namespace

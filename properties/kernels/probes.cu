@@ -48,9 +48,10 @@ __device__ std::uint64_t layouts() {
 }
 
 __device__ std::uint64_t vector_layouts() {
-  return layouts<char1, char2, char3, char4, uchar2, uchar4, short2, short3, short4, ushort2, ushort4, int1,
-                 int2, int3, int4, uint2, uint3, uint4, longlong2, longlong3, ulonglong2, float2, float3,
-                 float4, double2, double3, dim3>() + make_uint4(1, 2, 3, 4).z * threadIdx.x + warpSize;
+  return layouts<char1, char2, char3, char4, uchar2, uchar4, short2, short3, short4, ushort2,
+                 ushort4, int1, int2, int3, int4, uint2, uint3, uint4, longlong2, longlong3,
+                 ulonglong2, float2, float3, float4, double2, double3, dim3>() +
+         make_uint4(1, 2, 3, 4).z * threadIdx.x + warpSize;
 }
 
 __global__ void probe_kernel(unsigned probe, const Operands* all_operands, std::uint64_t* results) {
@@ -76,15 +77,17 @@ __global__ void probe_kernel(unsigned probe, const Operands* all_operands, std::
   int same = 0;
 
   unsigned index = 0;
-#define LOCKSTEP_RUN_PROBE(name, ...)                   \
-  if (probe == index++) {                               \
-    *result = static_cast<std::uint64_t>(__VA_ARGS__);  \
+#define LOCKSTEP_RUN_PROBE(name, ...)                  \
+  if (probe == index++) {                              \
+    *result = static_cast<std::uint64_t>(__VA_ARGS__); \
   }
   LOCKSTEP_PROBES(LOCKSTEP_RUN_PROBE)
 }
 
-void run_probe(gpu::Stream& stream, unsigned probe, const Operands* operands, std::uint64_t* results) {
-  gpu::launch<probe_kernel>(stream, {probe_threads / probe_block_threads, probe_block_threads}, probe, operands, results);
+void run_probe(gpu::Stream& stream, unsigned probe, const Operands* operands,
+               std::uint64_t* results) {
+  gpu::launch<probe_kernel>(stream, {probe_threads / probe_block_threads, probe_block_threads},
+                            probe, operands, results);
 }
 
 }  // namespace

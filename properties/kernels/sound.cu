@@ -6,7 +6,9 @@ namespace {
 
 constexpr unsigned all = 0xFFFFFFFF;
 
-__device__ unsigned load_volatile(const unsigned* word) { return *static_cast<const volatile unsigned*>(word); }
+__device__ unsigned load_volatile(const unsigned* word) {
+  return *static_cast<const volatile unsigned*>(word);
+}
 
 // A template, as that is what would merge if both builds met in one link.
 template <class T>
@@ -22,7 +24,8 @@ __global__ void write_coordinates(unsigned* words) {
   const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   // Lanes follow that same order.
-  words[block * blockDim.x * blockDim.y * blockDim.z + thread] = block * 1000 + (__shfl_xor_sync(all, thread, 1) ^ 1);
+  words[block * blockDim.x * blockDim.y * blockDim.z + thread] =
+      block * 1000 + (__shfl_xor_sync(all, thread, 1) ^ 1);
 }
 
 // Each block replaces its first word with the sum of its words.
@@ -172,11 +175,11 @@ __global__ void read_shared_then_write_it(unsigned* words) {
 }
 
 const std::array samples{
-    SAMPLE(name_the_build<unsigned>), SAMPLE(write_coordinates), SAMPLE(sum_by_tree),
-    SAMPLE(reverse_in_dynamic_shared), SAMPLE(return_before_barrier), SAMPLE(relay_between_lanes),
-    SAMPLE(write_neighbouring_bytes), SAMPLE(raise_one_flag_together), SAMPLE(count_atomically),
-    SAMPLE(count_under_a_lock), SAMPLE(last_block_sums), SAMPLE(chain_by_ticket),
-    SAMPLE(wait_for_a_slow_warp), SAMPLE(use_variables), SAMPLE(record_order),
+    SAMPLE(name_the_build<unsigned>),  SAMPLE(write_coordinates),       SAMPLE(sum_by_tree),
+    SAMPLE(reverse_in_dynamic_shared), SAMPLE(return_before_barrier),   SAMPLE(relay_between_lanes),
+    SAMPLE(write_neighbouring_bytes),  SAMPLE(raise_one_flag_together), SAMPLE(count_atomically),
+    SAMPLE(count_under_a_lock),        SAMPLE(last_block_sums),         SAMPLE(chain_by_ticket),
+    SAMPLE(wait_for_a_slow_warp),      SAMPLE(use_variables),           SAMPLE(record_order),
     SAMPLE(read_shared_then_write_it),
 };
 

@@ -23,7 +23,8 @@ SampleKernel sample(const gpu::Device& device, std::string_view name) {
 }
 
 template <class Table = SoundKernels>
-Words run_sample(gpu::Stream& stream, std::string_view name, const gpu::LaunchShape& shape, const Words& words) {
+Words run_sample(gpu::Stream& stream, std::string_view name, const gpu::LaunchShape& shape,
+                 const Words& words) {
   const gpu::Buffer<unsigned> buffer(stream, words);
   sample<Table>(stream.device(), name)(stream, shape, buffer.data());
   return buffer.download(stream);

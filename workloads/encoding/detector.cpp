@@ -12,7 +12,8 @@ namespace lockstep::encoding {
 // The last reach_bytes of what was fed wait for their context. They are held, with as many before.
 struct Detector::State {
   // The facts of [facts.size, own_end) in the file, of which `bytes` start at `file_offset`.
-  [[nodiscard]] Facts survey(ByteView bytes, std::uint64_t file_offset, std::uint64_t own_end) const {
+  [[nodiscard]] Facts survey(ByteView bytes, std::uint64_t file_offset,
+                             std::uint64_t own_end) const {
     if (own_end <= facts.size) {
       return {};
     }
@@ -26,7 +27,9 @@ struct Detector::State {
     merge(facts, survey(bytes, file_offset, end - std::min(end, reach_bytes)));
   }
 
-  [[nodiscard]] bool is_reference() const { return context->settings().backend == Backend::reference; }
+  [[nodiscard]] bool is_reference() const {
+    return context->settings().backend == Backend::reference;
+  }
 
   Context* context;
   Facts facts{};

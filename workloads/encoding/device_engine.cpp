@@ -20,7 +20,8 @@ void for_each_section(Context& context, const Piece& piece, Visit visit) {
     visit(piece);
     return;
   }
-  const std::uint64_t step = std::min(context.chunk_bytes_or(tuned_section_bytes), piece.bytes.size());
+  const std::uint64_t step =
+      std::min(context.chunk_bytes_or(tuned_section_bytes), piece.bytes.size());
   gpu::Scratch scratch(context.workspace());
   const auto room = scratch.take<std::uint8_t>(step + 2 * reach_bytes);
   for (std::uint64_t begin = piece.own_begin; begin < piece.own_end; begin += step) {
@@ -45,7 +46,8 @@ void run_file(Context& context, ByteView file, std::span<Report> report) {
   gpu::Scratch scratch(context.workspace());
   const auto total = scratch.take<Facts>(1);
   survey_into(context, Piece::whole(file), total);
-  gpu::kernels<SurveyKernels>(context.device()).judge(context.stream(), total.data(), report.data());
+  gpu::kernels<SurveyKernels>(context.device())
+      .judge(context.stream(), total.data(), report.data());
 }
 
 void run_batch(Context& context, const Batch& batch, std::span<Report> reports) {
@@ -56,13 +58,15 @@ void run_batch(Context& context, const Batch& batch, std::span<Report> reports) 
 void run_file(Context& context, ByteView file, std::span<Histogram> histogram) {
   context.stream().fill_bytes(histogram, 0);
   for_each_section(context, Piece::whole(file), [&](const Piece& section) {
-    gpu::kernels<HistogramKernels>(context.device()).count(context.stream(), section.own(), histogram.data());
+    gpu::kernels<HistogramKernels>(context.device())
+        .count(context.stream(), section.own(), histogram.data());
   });
 }
 
 void run_batch(Context& context, const Batch& batch, std::span<Histogram> histograms) {
   context.stream().fill_bytes(histograms, 0);
-  gpu::kernels<HistogramKernels>(context.device()).count_batch(context.stream(), batch, histograms.data());
+  gpu::kernels<HistogramKernels>(context.device())
+      .count_batch(context.stream(), batch, histograms.data());
 }
 
 std::vector<std::uint64_t> download(Context& context, std::span<const std::uint64_t> offsets) {
@@ -76,7 +80,8 @@ void check_resident_offsets(Context& context, const Batch& batch) {
   unsigned long long bad_offsets = 0;
   gpu::produce(context, std::span(&bad_offsets, 1), [&](std::span<unsigned long long> total) {
     context.stream().fill_bytes(total, 0);
-    gpu::kernels<BatchKernels>(context.device()).count_bad_offsets(context.stream(), batch, total.data());
+    gpu::kernels<BatchKernels>(context.device())
+        .count_bad_offsets(context.stream(), batch, total.data());
   });
   if (bad_offsets > 0) {
     check_offsets({batch.bytes, download(context, batch.offsets)});
@@ -110,8 +115,10 @@ void run_host_batch(Context& context, Batch batch, std::span<Result> results) {
       const std::uint64_t origin = batch.offsets[first];
       gpu::Scratch scratch(context.workspace());
       const Batch section{
-          gpu::make_resident(context, scratch, batch.bytes.subspan(origin, batch.offsets[end] - origin)),
-          gpu::make_resident(context, scratch, batch.offsets.subspan(first, out.size() + 1)), origin};
+          gpu::make_resident(context, scratch,
+                             batch.bytes.subspan(origin, batch.offsets[end] - origin)),
+          gpu::make_resident(context, scratch, batch.offsets.subspan(first, out.size() + 1)),
+          origin};
       run_batch(context, section, out);
     });
   }
@@ -120,7 +127,8 @@ void run_host_batch(Context& context, Batch batch, std::span<Result> results) {
 template <class Result>
 void run(Context& context, const Files& files, std::span<Result> results) {
   if (!files.offsets) {
-    gpu::produce(context, results, [&](std::span<Result> out) { run_file(context, files.bytes, out); });
+    gpu::produce(context, results,
+                 [&](std::span<Result> out) { run_file(context, files.bytes, out); });
   } else if (gpu::is_resident(context, files.bytes)) {
     run_resident_batch(context, {files.bytes, *files.offsets}, results);
   } else {
@@ -133,24 +141,29 @@ void run(Context& context, const Files& files, std::span<Result> results) {
 
 Facts survey(Context& context, const Piece& piece) {
   Facts facts{};
-  gpu::produce(context, std::span(&facts, 1), [&](std::span<Facts> total) { survey_into(context, piece, total); });
+  gpu::produce(context, std::span(&facts, 1),
+               [&](std::span<Facts> total) { survey_into(context, piece, total); });
   return facts;
 }
 
-void classify(Context& context, const Files& files, std::span<Report> reports) { run(context, files, reports); }
+void classify(Context& context, const Files& files, std::span<Report> reports) {
+  run(context, files, reports);
+}
 
 void count_bytes(Context& context, const Files& files, std::span<Histogram> histograms) {
   run(context, files, histograms);
 }
 
-void classify_histograms(Context& context, std::span<const Histogram> histograms, std::span<Encoding> classes) {
+void classify_histograms(Context& context, std::span<const Histogram> histograms,
+                         std::span<Encoding> classes) {
   const std::size_t step = context.chunk_bytes_or(tuned_section_bytes) / sizeof(Histogram) + 1;
   for (std::size_t first = 0; first < classes.size(); first += step) {
     const std::size_t count = std::min(step, classes.size() - first);
     gpu::Scratch scratch(context.workspace());
     const auto section = gpu::make_resident(context, scratch, histograms.subspan(first, count));
     gpu::produce(context, classes.subspan(first, count), [&](std::span<Encoding> out) {
-      gpu::kernels<HistogramKernels>(context.device()).classify(context.stream(), section, out.data());
+      gpu::kernels<HistogramKernels>(context.device())
+          .classify(context.stream(), section, out.data());
     });
   }
   gpu::wait_unless_all_on_device(context, histograms, classes);

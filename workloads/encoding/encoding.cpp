@@ -15,7 +15,8 @@ namespace {
 
 void check_result_count(std::size_t results, std::size_t inputs) {
   if (results != inputs) {
-    throw InputError(fmt::format("there is room for {} results, but there are {} inputs", results, inputs));
+    throw InputError(
+        fmt::format("there is room for {} results, but there are {} inputs", results, inputs));
   }
 }
 
@@ -30,8 +31,8 @@ template <class Result>
 void run(Context& context, const Files& files, std::span<Result> results, Engines<Result> engines) {
   check_result_count(results.size(), files.count());
   const auto offsets = files.offset_array();
-  const Backend backend =
-      context.begin_call({std::as_bytes(files.bytes), std::as_bytes(offsets), std::as_bytes(results)});
+  const Backend backend = context.begin_call(
+      {std::as_bytes(files.bytes), std::as_bytes(offsets), std::as_bytes(results)});
   if (results.empty()) {
     return;
   }
@@ -63,7 +64,8 @@ Report classify(Context& context, ByteView file) {
 }
 
 void count_bytes(Context& context, const Files& files, std::span<Histogram> histograms) {
-  run(context, files, histograms, {reference::count_bytes, on_host::count_bytes, on_device::count_bytes});
+  run(context, files, histograms,
+      {reference::count_bytes, on_host::count_bytes, on_device::count_bytes});
 }
 
 Histogram count_bytes(Context& context, ByteView file) {
@@ -72,7 +74,8 @@ Histogram count_bytes(Context& context, ByteView file) {
   return histogram;
 }
 
-void classify_histograms(Context& context, std::span<const Histogram> histograms, std::span<Encoding> classes) {
+void classify_histograms(Context& context, std::span<const Histogram> histograms,
+                         std::span<Encoding> classes) {
   check_result_count(classes.size(), histograms.size());
   const Backend backend = context.begin_call({std::as_bytes(histograms), std::as_bytes(classes)});
   if (runs_kernels(backend)) {
@@ -80,7 +83,8 @@ void classify_histograms(Context& context, std::span<const Histogram> histograms
     return;
   }
   std::ranges::transform(histograms, classes.begin(), [&](const Histogram& histogram) {
-    return backend == Backend::host ? histogram_class(histogram) : reference::classify_histogram(histogram);
+    return backend == Backend::host ? histogram_class(histogram)
+                                    : reference::classify_histogram(histogram);
   });
 }
 

@@ -1,4 +1,5 @@
-// The two fast engines. Their callers have checked the sizes of the results, and that there is work.
+// The two fast engines. Their callers have checked the sizes of the results, and that there is
+// work.
 #pragma once
 
 #include <span>
@@ -19,7 +20,8 @@ namespace on_device {
 Facts survey(Context& context, const Piece& piece);
 void classify(Context& context, const Files& files, std::span<Report> reports);
 void count_bytes(Context& context, const Files& files, std::span<Histogram> histograms);
-void classify_histograms(Context& context, std::span<const Histogram> histograms, std::span<Encoding> classes);
+void classify_histograms(Context& context, std::span<const Histogram> histograms,
+                         std::span<Encoding> classes);
 }  // namespace on_device
 
 }  // namespace lockstep::encoding

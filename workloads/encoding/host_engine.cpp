@@ -58,7 +58,8 @@ void for_each_file(Context& context, const Files& files, std::span<Result> resul
   });
 }
 
-Facts survey_in_chunks(Context& context, SurveyFunction survey, const Piece& piece, ByteView readable) {
+Facts survey_in_chunks(Context& context, SurveyFunction survey, const Piece& piece,
+                       ByteView readable) {
   return reduce_chunks<Facts>(
       context, piece, [&](const Piece& chunk) { return survey(chunk, readable); },
       [](Facts& total, const Facts& part) { merge(total, part); });
@@ -108,10 +109,10 @@ void classify(Context& context, const Files& files, std::span<Report> reports) {
 void count_bytes(Context& context, const Files& files, std::span<Histogram> histograms) {
   const HostPhase phase(context.phase_log(), "count");
   for_each_file(context, files, histograms, [&](ByteView file) {
-    return reduce_chunks<Histogram>(context, Piece::whole(file), count_chunk,
-                                    [](Histogram& total, const Histogram& part) {
-                                      std::ranges::transform(total, part, total.begin(), std::plus());
-                                    });
+    return reduce_chunks<Histogram>(
+        context, Piece::whole(file), count_chunk, [](Histogram& total, const Histogram& part) {
+          std::ranges::transform(total, part, total.begin(), std::plus());
+        });
   });
 }
 

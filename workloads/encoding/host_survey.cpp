@@ -10,9 +10,9 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/encoding/host_survey.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::encoding::on_host::HWY_NAMESPACE {
@@ -76,7 +76,8 @@ HWY_INLINE const std::uint8_t* skip_plain(const std::uint8_t* first, const std::
       const auto bytes = hn::LoadU(tag, first + offset);
       const auto is_low_plain = hn::Eq(bytes, hn::TableLookupBytesOr0(table, bytes));
       // Adding 1 makes 7F and the high bytes negative or 0.
-      const auto raised = hn::IfThenElse(is_low_plain, hn::Set(tag, 0x7F), hn::Add(bytes, hn::Set(tag, 1)));
+      const auto raised =
+          hn::IfThenElse(is_low_plain, hn::Set(tag, 0x7F), hn::Add(bytes, hn::Set(tag, 1)));
       least = hn::Min(least, hn::BitCast(signed_tag, raised));
     }
     if (!hn::AllFalse(signed_tag, hn::Lt(least, hn::Set(signed_tag, 0x21)))) {
@@ -113,13 +114,15 @@ HWY_FLATTEN Facts survey(const Piece& piece, ByteView readable) {
     } else {
       const std::int64_t first = std::max(start, file_begin);
       padded = {};
-      std::memcpy(&padded[first - start], origin + first, std::min(start + read_bytes, file_end) - first);
+      std::memcpy(&padded[first - start], origin + first,
+                  std::min(start + read_bytes, file_end) - first);
     }
     // The CPU's own prefetcher does not follow these overlapping loads.
     for (std::int64_t line = 0; line < step_bytes; line += 64) {
       hwy::Prefetch(bytes + prefetch_bytes + line);
     }
-    Window<Word> window{to_planes(load_strided(bytes, owned_bytes)), ~Word(0), Word(owned_places), phase};
+    Window<Word> window{to_planes(load_strided(bytes, owned_bytes)), ~Word(0), Word(owned_places),
+                        phase};
     if (at_edge) {
       window.inside = places_between(file_begin - start, file_end - start);
       window.own = window.own & places_between(-start, own_end - start);
@@ -132,7 +135,8 @@ HWY_FLATTEN Facts survey(const Piece& piece, ByteView readable) {
     survey_window(window, tally, first_stray);
     if (plain_may_follow && tally.has_all(flag::broken32) && start + step_bytes < own_end) {
       const std::uint8_t* next = origin + start + step_bytes;
-      start += std::max<std::int64_t>(0, skip_plain(next, origin + own_end) - next - 2 * context_bytes);
+      start +=
+          std::max<std::int64_t>(0, skip_plain(next, origin + own_end) - next - 2 * context_bytes);
     }
   }
 

@@ -18,7 +18,8 @@ inline void check_offsets(const Batch& batch) {
       const std::uint64_t offset = batch.offsets[index];
       throw InputError(
           offset > batch.bytes.size()
-              ? fmt::format("offsets[{}] is {}, past the end of {} bytes", index, offset, batch.bytes.size())
+              ? fmt::format("offsets[{}] is {}, past the end of {} bytes", index, offset,
+                            batch.bytes.size())
               : fmt::format("offsets[{}] is {}, less than the one before it", index, offset));
     }
   }
@@ -28,9 +29,8 @@ inline void check_offsets(const Batch& batch) {
 inline std::size_t end_of_run(const Batch& batch, std::size_t first, std::uint64_t max_bytes,
                               std::size_t max_files) {
   const auto ends = batch.offsets.subspan(first + 1, std::min(max_files, batch.count() - first));
-  const auto too_far = std::ranges::upper_bound(ends, max_bytes, {}, [&](std::uint64_t end) {
-    return end - batch.offsets[first];
-  });
+  const auto too_far = std::ranges::upper_bound(
+      ends, max_bytes, {}, [&](std::uint64_t end) { return end - batch.offsets[first]; });
   return first + std::max<std::size_t>(1, too_far - ends.begin());
 }
 

@@ -8,47 +8,46 @@
 using lockstep::emulator::access;
 using lockstep::emulator::AccessKind;
 
-#define LOCKSTEP_ACCESS_HOOK(name, bytes, kind)                                               \
-  void __tsan_##name##bytes(void* address) { access(address, bytes, AccessKind::kind); }      \
+#define LOCKSTEP_ACCESS_HOOK(name, bytes, kind)                                          \
+  void __tsan_##name##bytes(void* address) { access(address, bytes, AccessKind::kind); } \
   void __tsan_unaligned_##name##bytes(void* address) { access(address, bytes, AccessKind::kind); }
 
-#define LOCKSTEP_ACCESS_HOOKS(bytes)                       \
-  LOCKSTEP_ACCESS_HOOK(read, bytes, read)                  \
-  LOCKSTEP_ACCESS_HOOK(write, bytes, write)                \
-  LOCKSTEP_ACCESS_HOOK(volatile_read, bytes, strong_read)  \
+#define LOCKSTEP_ACCESS_HOOKS(bytes)                      \
+  LOCKSTEP_ACCESS_HOOK(read, bytes, read)                 \
+  LOCKSTEP_ACCESS_HOOK(write, bytes, write)               \
+  LOCKSTEP_ACCESS_HOOK(volatile_read, bytes, strong_read) \
   LOCKSTEP_ACCESS_HOOK(volatile_write, bytes, strong_write)
 
 // The module's host code uses these, for guards of statics and the like.
-#define LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, name, builtin)                                  \
-  Bits##bits __tsan_atomic##bits##_##name(Bits##bits* address, Bits##bits value, int) {   \
-    return builtin(address, value, __ATOMIC_SEQ_CST);                                     \
+#define LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, name, builtin)                                \
+  Bits##bits __tsan_atomic##bits##_##name(Bits##bits* address, Bits##bits value, int) { \
+    return builtin(address, value, __ATOMIC_SEQ_CST);                                   \
   }
 
-#define LOCKSTEP_ATOMIC_EXCHANGE_HOOK(bits, name)                                                \
-  int __tsan_atomic##bits##_##name(Bits##bits* address, Bits##bits* expected, Bits##bits value,  \
-                                   int, int) {                                                   \
-    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,        \
-                                       __ATOMIC_SEQ_CST);                                        \
+#define LOCKSTEP_ATOMIC_EXCHANGE_HOOK(bits, name)                                               \
+  int __tsan_atomic##bits##_##name(Bits##bits* address, Bits##bits* expected, Bits##bits value, \
+                                   int, int) {                                                  \
+    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,       \
+                                       __ATOMIC_SEQ_CST);                                       \
   }
 
-#define LOCKSTEP_ATOMIC_HOOKS(bits)                                                          \
-  using Bits##bits = std::uint##bits##_t;                                                    \
-  Bits##bits __tsan_atomic##bits##_load(const Bits##bits* address, int) {                    \
-    return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                       \
-  }                                                                                          \
-  void __tsan_atomic##bits##_store(Bits##bits* address, Bits##bits value, int) {             \
-    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                      \
-  }                                                                                          \
-  Bits##bits __tsan_atomic##bits##_compare_exchange_val(Bits##bits* address,                 \
-                                                        Bits##bits expected, Bits##bits value, \
-                                                        int, int) {                          \
-    return __sync_val_compare_and_swap(address, expected, value);                            \
-  }                                                                                          \
-  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                           \
-  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                           \
-  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                           \
-  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                             \
-  LOCKSTEP_ATOMIC_EXCHANGE_HOOK(bits, compare_exchange_strong)                               \
+#define LOCKSTEP_ATOMIC_HOOKS(bits)                                                               \
+  using Bits##bits = std::uint##bits##_t;                                                         \
+  Bits##bits __tsan_atomic##bits##_load(const Bits##bits* address, int) {                         \
+    return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                            \
+  }                                                                                               \
+  void __tsan_atomic##bits##_store(Bits##bits* address, Bits##bits value, int) {                  \
+    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                           \
+  }                                                                                               \
+  Bits##bits __tsan_atomic##bits##_compare_exchange_val(Bits##bits* address, Bits##bits expected, \
+                                                        Bits##bits value, int, int) {             \
+    return __sync_val_compare_and_swap(address, expected, value);                                 \
+  }                                                                                               \
+  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                \
+  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                \
+  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                \
+  LOCKSTEP_ATOMIC_UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                  \
+  LOCKSTEP_ATOMIC_EXCHANGE_HOOK(bits, compare_exchange_strong)                                    \
   LOCKSTEP_ATOMIC_EXCHANGE_HOOK(bits, compare_exchange_weak)
 
 extern "C" {

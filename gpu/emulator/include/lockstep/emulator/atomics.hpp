@@ -17,18 +17,18 @@ T atomic_update(T* address, Update update) {
 }  // namespace lockstep::emulator
 
 // Each takes just the types that a card takes.
-#define LOCKSTEP_ATOMIC(name, result, ...)                                                 \
-  template <lockstep::emulator::OneOf<__VA_ARGS__> T>                                      \
-  T name(T* address, std::type_identity_t<T> value) {                                      \
-    return lockstep::emulator::atomic_update(address, [=]([[maybe_unused]] T old) {        \
-      return result;                                                                       \
-    });                                                                                    \
+#define LOCKSTEP_ATOMIC(name, result, ...)                                                    \
+  template <lockstep::emulator::OneOf<__VA_ARGS__> T>                                         \
+  T name(T* address, std::type_identity_t<T> value) {                                         \
+    return lockstep::emulator::atomic_update(address,                                         \
+                                             [=]([[maybe_unused]] T old) { return result; }); \
   }
 
 LOCKSTEP_ATOMIC(atomicAdd, lockstep::emulator::wrapping_add(old, value), int, unsigned,
                 unsigned long long, float, double)
-LOCKSTEP_ATOMIC(atomicSub, static_cast<T>(static_cast<unsigned>(old) - static_cast<unsigned>(value)),
-                int, unsigned)
+LOCKSTEP_ATOMIC(atomicSub,
+                static_cast<T>(static_cast<unsigned>(old) - static_cast<unsigned>(value)), int,
+                unsigned)
 LOCKSTEP_ATOMIC(atomicExch, value, int, unsigned, unsigned long long, float)
 LOCKSTEP_ATOMIC(atomicMin, value < old ? value : old, int, unsigned, long long, unsigned long long)
 LOCKSTEP_ATOMIC(atomicMax, value > old ? value : old, int, unsigned, long long, unsigned long long)

@@ -26,18 +26,18 @@ unsigned on_both_halves(Rule rule, Words... words) {
 #define LOCKSTEP_DPX_WHOLE(name, T, rule) \
   inline T name(T a, T b, T c) { return rule; }
 
-#define LOCKSTEP_DPX_HALVES(name, Half, rule)                                                  \
-  inline unsigned name(unsigned x, unsigned y, unsigned z) {                                   \
+#define LOCKSTEP_DPX_HALVES(name, Half, rule)                                                    \
+  inline unsigned name(unsigned x, unsigned y, unsigned z) {                                     \
     return lockstep::emulator::on_both_halves<Half>([](Half a, Half b, Half c) { return rule; }, \
-                                                    x, y, z);                                  \
+                                                    x, y, z);                                    \
   }
 
-#define LOCKSTEP_DPX_TERNARY(stem, rule)                    \
-  LOCKSTEP_DPX_WHOLE(stem##_s32, int, rule)                 \
-  LOCKSTEP_DPX_WHOLE(stem##_u32, unsigned, rule)            \
-  LOCKSTEP_DPX_WHOLE(stem##_s32_relu, int, max(rule, 0))    \
-  LOCKSTEP_DPX_HALVES(stem##_s16x2, std::int16_t, rule)     \
-  LOCKSTEP_DPX_HALVES(stem##_u16x2, std::uint16_t, rule)    \
+#define LOCKSTEP_DPX_TERNARY(stem, rule)                 \
+  LOCKSTEP_DPX_WHOLE(stem##_s32, int, rule)              \
+  LOCKSTEP_DPX_WHOLE(stem##_u32, unsigned, rule)         \
+  LOCKSTEP_DPX_WHOLE(stem##_s32_relu, int, max(rule, 0)) \
+  LOCKSTEP_DPX_HALVES(stem##_s16x2, std::int16_t, rule)  \
+  LOCKSTEP_DPX_HALVES(stem##_u16x2, std::uint16_t, rule) \
   LOCKSTEP_DPX_HALVES(stem##_s16x2_relu, std::int16_t, max(rule, 0))
 
 LOCKSTEP_DPX_TERNARY(__vimax3, max(max(a, b), c))
@@ -46,7 +46,7 @@ LOCKSTEP_DPX_TERNARY(__viaddmax, max(lockstep::emulator::wrapping_add(a, b), c))
 LOCKSTEP_DPX_TERNARY(__viaddmin, min(lockstep::emulator::wrapping_add(a, b), c))
 
 // The predicates say whether `a` was chosen, as it is in a tie.
-#define LOCKSTEP_DPX_CHOICE(extreme, sign, T)                                              \
+#define LOCKSTEP_DPX_CHOICE(extreme, sign, T)                                                    \
   inline T __vib##extreme##_##sign##32(T a, T b, bool* chose_a) {                                \
     *chose_a = extreme(a, b) == a;                                                               \
     return extreme(a, b);                                                                        \
@@ -58,31 +58,31 @@ LOCKSTEP_DPX_TERNARY(__viaddmin, min(lockstep::emulator::wrapping_add(a, b), c))
     return chosen;                                                                               \
   }
 
-#define LOCKSTEP_DPX_BINARY(extreme)                                                         \
-  LOCKSTEP_DPX_CHOICE(extreme, s, int)                                         \
-  LOCKSTEP_DPX_CHOICE(extreme, u, unsigned)                                   \
-  inline int __vi##extreme##_s32_relu(int a, int b) {                                        \
-    return __vi##extreme##3_s32_relu(a, b, b);                                               \
-  }                                                                                          \
-  inline unsigned __vi##extreme##_s16x2_relu(unsigned a, unsigned b) {                       \
-    return __vi##extreme##3_s16x2_relu(a, b, b);                                             \
-  }                                                                                          \
-  inline unsigned __v##extreme##s2(unsigned a, unsigned b) {                                 \
-    return __vi##extreme##3_s16x2(a, b, b);                                                  \
-  }                                                                                          \
-  inline unsigned __v##extreme##u2(unsigned a, unsigned b) {                                 \
-    return __vi##extreme##3_u16x2(a, b, b);                                                  \
+#define LOCKSTEP_DPX_BINARY(extreme)                                                               \
+  LOCKSTEP_DPX_CHOICE(extreme, s, int)                                                             \
+  LOCKSTEP_DPX_CHOICE(extreme, u, unsigned)                                                        \
+  inline int __vi##extreme##_s32_relu(int a, int b) { return __vi##extreme##3_s32_relu(a, b, b); } \
+  inline unsigned __vi##extreme##_s16x2_relu(unsigned a, unsigned b) {                             \
+    return __vi##extreme##3_s16x2_relu(a, b, b);                                                   \
+  }                                                                                                \
+  inline unsigned __v##extreme##s2(unsigned a, unsigned b) {                                       \
+    return __vi##extreme##3_s16x2(a, b, b);                                                        \
+  }                                                                                                \
+  inline unsigned __v##extreme##u2(unsigned a, unsigned b) {                                       \
+    return __vi##extreme##3_u16x2(a, b, b);                                                        \
   }
 
 LOCKSTEP_DPX_BINARY(max)
 LOCKSTEP_DPX_BINARY(min)
 
 inline unsigned __vadd2(unsigned x, unsigned y) {
-  return lockstep::emulator::on_both_halves<std::uint16_t>([](int a, int b) { return a + b; }, x, y);
+  return lockstep::emulator::on_both_halves<std::uint16_t>([](int a, int b) { return a + b; }, x,
+                                                           y);
 }
 
 inline unsigned __vsub2(unsigned x, unsigned y) {
-  return lockstep::emulator::on_both_halves<std::uint16_t>([](int a, int b) { return a - b; }, x, y);
+  return lockstep::emulator::on_both_halves<std::uint16_t>([](int a, int b) { return a - b; }, x,
+                                                           y);
 }
 
 #undef LOCKSTEP_DPX_WHOLE

@@ -11,7 +11,8 @@ using Promoted = decltype(+T{});
 
 template <class T>
 Promoted<T> shuffle(unsigned mask, T value, unsigned source_lane) {
-  return from_bits<Promoted<T>>(collective(Collective::shuffle, mask, to_bits(+value), source_lane));
+  return from_bits<Promoted<T>>(
+      collective(Collective::shuffle, mask, to_bits(+value), source_lane));
 }
 
 // The lanes that a shuffle of this width treats as one warp.
@@ -86,10 +87,10 @@ unsigned __match_all_sync(unsigned mask, T value, int* all_equal) {
   return lanes;
 }
 
-#define LOCKSTEP_REDUCTION(name, T, operation)                                                  \
-  inline T name(unsigned mask, T value) {                                                       \
-    return static_cast<T>(lockstep::emulator::collective(lockstep::emulator::Collective::operation, \
-                                                         mask, static_cast<unsigned>(value)));  \
+#define LOCKSTEP_REDUCTION(name, T, operation)                                           \
+  inline T name(unsigned mask, T value) {                                                \
+    return static_cast<T>(lockstep::emulator::collective(                                \
+        lockstep::emulator::Collective::operation, mask, static_cast<unsigned>(value))); \
   }
 LOCKSTEP_REDUCTION(__reduce_add_sync, int, sum)
 LOCKSTEP_REDUCTION(__reduce_add_sync, unsigned, sum)

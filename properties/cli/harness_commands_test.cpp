@@ -1,0 +1,63 @@
+#include "properties/support/command.hpp"
+
+namespace lockstep::tests {
+namespace {
+
+using testing::HasSubstr;
+using HarnessCommand = Command;
+
+TEST_F(HarnessCommand, CheckPassesAndSaysWhyCudaDidNotRun) {
+  const Finished run = shell("CUDA_VISIBLE_DEVICES= lockstep check");
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("\nemulator: [1-9][0-9]* passed, 0 failed"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\ncuda did not run: [a-zA-Z]"));
+}
+
+TEST_F(HarnessCommand, EveryCorpusCasePassesOnTheEmulator) {
+  const Finished run = shell("lockstep check encoding --backend emulator --cases 0");
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
+TEST_F(HarnessCommand, AMissingBackEndIsNeverAFallBack) {
+  folder.write("a", "a");
+  for (const std::string command : {"check --require cuda", "check --backend cuda",
+                                    "bench --backend cuda", "run encoding --backend cuda a"}) {
+    const Finished run = shell("CUDA_VISIBLE_DEVICES= lockstep " + command);
+    EXPECT_EQ(run.status, 3) << command;
+    EXPECT_EQ(run.out, "") << command;
+    EXPECT_NE(run.err, "") << command;
+  }
+}
+
+TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
+  expect_refusal("lockstep", "subcommand");
+  expect_refusal("lockstep check nothing", "there is no workload \"nothing\"");
+  expect_refusal("lockstep check --cases -1", "-1 is not a whole number");
+  expect_refusal("lockstep check --backend gpu", "gpu is not one of");
+  expect_refusal("lockstep check --corpus nowhere", "nowhere: the corpus is not a directory");
+  expect_refusal("lockstep bench --filter '('", "--filter");
+  expect_refusal("lockstep bench --backend emulator", "it is not timed");
+}
+
+TEST_F(HarnessCommand, CheckTakesRealFilesAndNamesAnUnreadableOne) {
+  folder.write("tree/a", "caf\xC3\xA9");
+  folder.write("tree/b/c", "caf\xE9");
+  EXPECT_EQ(shell("lockstep check encoding --input tree").status, 0);
+  expect_refusal("lockstep check encoding --input tree gone", "gone: No such file");
+  EXPECT_EQ(shell("mkdir empty; lockstep check encoding --input empty").status, 3);
+}
+
+TEST_F(HarnessCommand, ListShowsBackEndsAndRoutes) {
+  const Finished run = shell("CUDA_VISIBLE_DEVICES= lockstep list");
+  EXPECT_THAT(run.out, HasSubstr("cuda       missing: "));
+  EXPECT_THAT(run.out, HasSubstr("device route  classify-resident\n"));
+}
+
+TEST_F(HarnessCommand, AQuickBenchVerifiesAndTimes) {
+  const Finished run = shell("lockstep bench encoding --quick");
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("encoding/text-64KiB/host/classify .* Gbytes/s"));
+}
+
+}  // namespace
+}  // namespace lockstep::tests

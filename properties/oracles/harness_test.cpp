@@ -1,0 +1,170 @@
+// Each way in which a workload, a corpus or a pin can be wrong must be noticed and named.
+#include "properties/oracles/toy_workload.hpp"
+
+namespace lockstep::tests {
+namespace {
+
+using cli::Status;
+using Check = ToyHarness;
+using Corpus = ToyHarness;
+using Pins = ToyHarness;
+using Bench = ToyHarness;
+
+Output wrong_at_seven(const Numbers& input) { return squares_and_sum(input, 1); }
+
+TEST_F(Check, PassesASoundRoute) { expect(check(), Status::passed, "host: 4 passed, 0 failed"); }
+
+TEST_F(Check, NamesTheFirstStageTheIndexAndBothValues) {
+  use_route(wrong_at_seven);
+  expect(check(), Status::mismatch,
+         "toy corpus/seven on host, route fast\n  squares[1]: reference 49, host 50");
+}
+
+TEST_F(Check, NoticesStagesOfTheWrongShape) {
+  const std::vector<std::pair<Output, std::string>> outputs{
+      {Output(), "squares: host lacks this stage"},
+      {Output().add("squares", std::array{1}), "squares[1]: reference 49, host has ended"},
+      {Output().add("squares", std::array{1, 49, 0}), "squares[2]: reference has ended, host 0"},
+      {Output().add("squares", std::array{1L, 49L}), "4-byte elements, host has 8-byte ones"},
+      {squares_and_sum({{1, 7}}).add("more", std::array{0}),
+       "more: host has this stage, and should not"}};
+  for (const auto& [output, message] : outputs) {
+    use_route([&](const Numbers&) { return output; });
+    expect(check(), Status::mismatch, message);
+  }
+}
+
+TEST_F(Check, ARouteMayDeclareFewerStagesButOnlyRealOnes) {
+  Route<Numbers>& route = use_route([](const Numbers& input) {
+    return Output().add("sum",
+                        std::array{std::inner_product(input.values.begin(), input.values.end(),
+                                                      input.values.begin(), 0)});
+  });
+  route.stages = {"sum"};
+  expect(check(), Status::passed, "check passed");
+  route.stages = {"total"};
+  expect(check(), Status::bad_input, "the stage total, which the reference lacks");
+}
+
+TEST_F(Check, RefusalsMustAgree) {
+  write_cases(R"({"name":"negative","values":[-1],"refusal":"a value is negative"})");
+  expect(pin(true), Status::passed, "updated");
+  expect(check(), Status::passed, "check passed");
+  use_route([](const Numbers&) { return squares_and_sum({}); });
+  expect(check(), Status::mismatch,
+         R"(reference refuses it ("a value is negative"), host accepts the input)");
+  use_route([](const Numbers&) -> Output { throw InputError("no"); });
+  expect(check(), Status::mismatch, R"(reference accepts the input, host refuses it ("no"))");
+}
+
+TEST_F(Check, ADeviceFaultFailsItsCaseAndTheRunGoesOn) {
+  use_route(
+      [](const Numbers& input) {
+        return input.values[1] == 7 ? throw gpu::Error("a stray write") : squares_and_sum(input);
+      },
+      Side::device);
+  const Printed printed = check({Backend::emulator});
+  expect(printed, Status::mismatch, "on emulator, route fast\n  a stray write");
+  expect(printed, Status::mismatch, "emulator: 3 passed, 1 failed");
+}
+
+TEST_F(Check, ARouteThatNoCaseReachesIsNoPass) {
+  Toy::route_list.front().declines = [](const Numbers&) { return "too hard"; };
+  const Printed printed = check();
+  expect(printed, Status::could_not_run, "no case of toy reached the host route fast");
+  expect(printed, Status::could_not_run, "4 not run: too hard");
+}
+
+TEST_F(Check, ABackEndThatWasAskedForMustRunACase) {
+  expect(check({Backend::host, Backend::emulator}), Status::could_not_run,
+         "no case of toy ran on emulator");
+}
+
+TEST_F(Check, ACaseOverTheEmulatorsBudgetIsShownAsNotRun) {
+  use_route([](const Numbers& input) { return squares_and_sum(input); }, Side::device);
+  write_cases(Json{{"name", "long"}, {"values", std::vector<int>(200'000)}}.dump());
+  expect(pin(true), Status::passed, "updated");
+  expect(check(), Status::passed, "emulator: 3 passed, 0 failed, 1 not run");
+  expect(check({Backend::emulator}), Status::passed, "emulator: 4 passed, 0 failed, 0 not run");
+}
+
+TEST_F(Corpus, ExpectedValuesHoldTheReference) {
+  write_cases(R"({"name":"seven","values":[1,7],"squares":[1,48]})");
+  expect(check(), Status::mismatch, "squares[1]: expected 48, reference 49");
+  write_cases(R"({"name":"seven","values":[1,7],"squares":[1,49],"sum":50})");
+  expect(check(), Status::passed, "check passed");
+}
+
+TEST_F(Corpus, SpacingOrderAndLineEndsDoNotChangeAPin) {
+  write_cases("\xEF\xBB\xBF{ \"values\": [1, 7], \"name\": \"seven\" }\r\n\r\n");
+  expect(check(), Status::passed, "matches its pins");
+}
+
+TEST_F(Corpus, ABadLineIsNamed) {
+  const std::vector<std::pair<std::string, std::string>> lines{
+      {"\n{", "cases.jsonl:2: "},
+      {"[1]", "cases.jsonl:1: a case is a JSON object with a \"name\""},
+      {R"({"name":"a"})", "'values' not found"},
+      {R"({"name":"a","values":[],"sqares":[]})",
+       "\"sqares\" is neither a field of the input nor a stage"},
+      {"{\"name\":\"a\",\"values\":[]}\n{\"name\":\"a\",\"values\":[]}",
+       ":2: an earlier case has the same name"},
+      {std::string(100'000, '['), "nested more than 64 deep"}};
+  for (const auto& [line, message] : lines) {
+    write_cases(line);
+    expect(check(), Status::bad_input, message);
+  }
+}
+
+TEST_F(Pins, CatchTheReferenceAndTheRouteChangingTogether) {
+  Toy::reference_error = 1;
+  use_route(wrong_at_seven);
+  const Printed printed = check();
+  expect(printed, Status::mismatch,
+         "pin of corpus/seven: the reference no longer gives the pinned squares, sum");
+  expect(printed, Status::mismatch, "host: 4 passed, 0 failed");
+}
+
+TEST_F(Pins, MissingChangedAndOrphanedOnesFail) {
+  write_cases(R"({"name":"seven","values":[7]})");
+  expect(check(), Status::mismatch, "corpus/seven: the input is not the one that was pinned");
+  write_cases(R"({"name":"other","values":[]})");
+  expect(check(), Status::mismatch, "corpus/other: it has no pin");
+  expect(check(), Status::mismatch, "corpus/seven: it is pinned, but there is no such case");
+}
+
+TEST_F(Pins, AreWrittenOnlyByUpdate) {
+  const std::string before = corpus.read("toy/pins.json");
+  Toy::reference_error = 1;
+  expect(pin(false), Status::mismatch, "2 pins would change");
+  expect(check(), Status::mismatch, "2 pins differ");
+  EXPECT_EQ(corpus.read("toy/pins.json"), before);
+  expect(pin(true), Status::passed, "2 pins updated");
+  expect(pin(false), Status::passed, "up to date");
+}
+
+TEST_F(Pins, ADamagedOrLaterFileIsRefusedAndKept) {
+  const std::vector<std::pair<std::string, std::string>> files{
+      {corpus.read("toy/pins.json").substr(0, 100), "pins.json: "},
+      {"{}", "this is not a file of pins"},
+      {R"({"format":"lockstep-pins","version":2,"cases":{}})", "its format is version 2"}};
+  for (const auto& [text, message] : files) {
+    corpus.write("toy/pins.json", text);
+    expect(pin(true), Status::bad_input, message);
+    EXPECT_EQ(corpus.read("toy/pins.json"), text);
+  }
+}
+
+TEST_F(Bench, TimesASoundRoute) { expect(bench(), Status::passed, "Gvalues/s"); }
+
+TEST_F(Bench, DoesNotTimeAWrongOutput) {
+  use_route(wrong_at_seven);
+  const Printed printed = bench();
+  expect(printed, Status::mismatch, "FAILED: squares[2]: reference 49, host 50");
+  EXPECT_THAT(printed.text, testing::Not(testing::HasSubstr("Gvalues/s")));
+  Toy::reference_error = 1;
+  expect(bench(), Status::mismatch, "agrees with the reference, but not with the pin");
+}
+
+}  // namespace
+}  // namespace lockstep::tests

@@ -1,0 +1,80 @@
+# Installs packages and builds, for ./lockstep, ./test and .ci/run. Prints only to standard error.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=${LOCKSTEP_BUILD:-$root/build}
+readonly root build could_not_run=3
+
+give_up() {
+  printf 'lockstep: %s\n' "$1" >&2
+  exit "$could_not_run"
+}
+
+# Installs what is missing of the named groups in packages.txt. Without dpkg, CMake says what it lacks.
+install_packages() {
+  command -v dpkg-query >/dev/null || return 0
+  local group package installed wanted=() missing=()
+  while read -r group package _; do
+    if [[ " $* " == *" $group "* ]]; then wanted+=("$package"); fi
+  done <"$root/scripts/packages.txt"
+  installed=$(dpkg-query --show --showformat='${db:Status-Status}:${Package} ' "${wanted[@]}" \
+    2>/dev/null) || true
+  for package in "${wanted[@]}"; do
+    if [[ " $installed" != *" installed:$package "* ]]; then missing+=("$package"); fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local as_root=()
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || sudo -v; }; then
+      give_up "packages are missing. As root, run:
+  apt-get update && apt-get install --no-install-recommends ${missing[*]}"
+    fi
+  fi
+  printf 'lockstep: installing %s\n' "${missing[*]}" >&2
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One unreachable source fails the update, and the packages may well come from another.
+  "${apt[@]}" update </dev/null >&2 || true
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >/dev/null ||
+    give_up "could not install ${missing[*]}"
+}
+
+cuda_architecture() {
+  if [[ -n ${CUDAARCHS:-} ]]; then
+    echo "$CUDAARCHS"
+  elif [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* ]]; then
+    echo native
+  else
+    echo 90
+  fi
+}
+
+# CMake remembers its compilers, so start afresh when nvcc has come, gone or moved.
+configure() {
+  local nvcc toolchain stamp=$build/toolchain.txt
+  nvcc=$(command -v "${CUDACXX:-nvcc}") || true
+  toolchain="$root $nvcc ${CUDAARCHS:-} ${CXX:-}"
+  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$toolchain" ]]; then return 0; fi
+  local cuda=(-DLOCKSTEP_CUDA=OFF)
+  if [[ -n $nvcc ]]; then
+    cuda=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architecture)")
+  fi
+  cmake --fresh -S "$root" -B "$build" -G Ninja -DLOCKSTEP_TESTS=OFF "${cuda[@]}" || return
+  echo "$toolchain" >"$stamp"
+}
+
+enable_tests() {
+  grep -q '^LOCKSTEP_TESTS:BOOL=ON' "$build/CMakeCache.txt" || cmake -DLOCKSTEP_TESTS=ON "$build"
+}
+
+# Brings a target up to date, silently if it already is. Every target but the program needs the tests.
+build_target() {
+  mkdir -p "$build" || give_up "cannot create $build"
+  (
+    flock 9
+    configure || exit
+    if [[ $1 != lockstep ]]; then enable_tests || exit; fi
+    [[ $(ninja -C "$build" -n "$1" 2>&1) == *"no work to do"* ]] || ninja -C "$build" -j "$(nproc)" "$1"
+  ) 9>"$build/lock" </dev/null >&2 || give_up "the build failed"
+}
