@@ -50,8 +50,9 @@ std::vector<const Json*> leaves(const Json& root) {
       found.push_back(value);
       continue;
     }
-    std::transform(value->rbegin(), value->rend(), std::back_inserter(pending),
-                   [](const Json& element) { return &element; });
+    for (std::size_t index = value->size(); index > 0; --index) {
+      pending.push_back(&(*value)[index - 1]);
+    }
   }
   return found;
 }

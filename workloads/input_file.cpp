@@ -63,7 +63,7 @@ std::string printable(std::string_view name) {
           name, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"'; })) {
     return std::string(name);
   }
-  std::string quoted = fmt::format("{:?}", name);
+  const std::string quoted = fmt::format("{:?}", name);
   return quoted.size() == name.size() + 2 ? std::string(name) : quoted;
 }
 

@@ -96,7 +96,7 @@ void Grid::run_turn(Block& block) {
   const std::uint64_t longest = std::uint64_t{4} << random_.below(12);
   for (std::uint64_t steps = 1 + random_.below(longest); steps > 0 && block.live > 0; --steps) {
     if (block.runnable.empty()) {
-      throw synchronizer_.explain_deadlock(block);
+      throw Synchronizer::explain_deadlock(block);
     }
     std::swap(block.runnable[random_.below(block.runnable.size())], block.runnable.back());
     Thread& thread = *block.runnable.back();

@@ -24,7 +24,7 @@ bool Heap::Arena::holds(const void* address) const {
   return offset_in(pages, address) < capacity_bytes;
 }
 
-Heap::Unlocked::Unlocked(Heap& heap) : pages_(&heap.device_.pages), bytes_(0) {
+Heap::Unlocked::Unlocked(Heap& heap) : pages_(&heap.device_.pages) {
   if (!heap.device_.by_offset.empty()) {
     const auto& [offset, last] = *heap.device_.by_offset.rbegin();
     bytes_ = offset + whole_pages(last.bytes.size());

@@ -34,7 +34,7 @@ class Heap {
 
    private:
     const Pages* pages_;
-    std::size_t bytes_;
+    std::size_t bytes_ = 0;
   };
 
   void* allocate(gpu::Memory memory, std::size_t bytes);

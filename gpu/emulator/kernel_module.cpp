@@ -31,6 +31,12 @@ std::uintptr_t distance(const void* from, const void* to) {
   return reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
 }
 
+template <class Map>
+const typename Map::value_type* last_up_to(const Map& map, std::uintptr_t key) {
+  const auto after = map.upper_bound(key);
+  return after == map.begin() ? nullptr : &*std::prev(after);
+}
+
 }  // namespace
 
 KernelModule::KernelModule(void* entry) {
@@ -91,8 +97,8 @@ bool KernelModule::holds(const void* address) const {
 
 Variable KernelModule::global_at(const void* address) const {
   const std::uintptr_t offset = distance(base_, address);
-  auto found = globals_.upper_bound(offset);
-  if (found == globals_.begin() || offset - (--found)->first >= found->second.bytes) {
+  const auto* found = last_up_to(globals_, offset);
+  if (found == nullptr || offset - found->first >= found->second.bytes) {
     return {};
   }
   return {short_name(found->second.name), {base_ + found->first, found->second.bytes}};
@@ -102,8 +108,8 @@ Variable KernelModule::shared_near(const void* address) const {
   constexpr std::size_t reach = 8192;  // half the least gap between two variables
   std::byte* block = dynamic_shared() - dynamic_shared_offset_;
   const std::uintptr_t reached = distance(block, address) + reach;
-  auto found = shared_.upper_bound(reached);
-  if (found == shared_.begin() || reached - (--found)->first >= found->second.bytes + 2 * reach) {
+  const auto* found = last_up_to(shared_, reached);
+  if (found == nullptr || reached - found->first >= found->second.bytes + 2 * reach) {
     return {};
   }
   return {short_name(found->second.name), {block + found->first, found->second.bytes}};

@@ -123,7 +123,7 @@ void Synchronizer::exit(Thread& thread) {
   release_barrier_if_full(block);
 }
 
-Fault Synchronizer::explain_deadlock(const Block& block) const {
+Fault Synchronizer::explain_deadlock(const Block& block) {
   // Threads at one barrier would have been released, so some lane is in a collective.
   const Warp& warp = *std::ranges::find_if(block.warps, &Warp::waiting);
   const Thread& member = warp.lanes[std::countr_zero(warp.waiting)];

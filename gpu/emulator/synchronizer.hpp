@@ -20,7 +20,7 @@ class Synchronizer {
   void exit(Thread& thread);
 
   // Why a block whose threads are all waiting cannot go on.
-  [[nodiscard]] Fault explain_deadlock(const Block& block) const;
+  static Fault explain_deadlock(const Block& block);
 
  private:
   void release_barrier_if_full(Block& block);

@@ -55,7 +55,7 @@ enum Index : std::uint8_t {
 // The first four also name the views. Once both views of a width are broken, their other facts
 // need not be kept.
 namespace flag {
-enum Bit : std::uint32_t {
+enum Bit : std::uint32_t {  // NOLINT(performance-enum-size): as wide as Facts::flags
   broken16le = 1 << 0,
   broken16be = 1 << 1,
   broken32le = 1 << 2,

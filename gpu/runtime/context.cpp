@@ -88,8 +88,8 @@ gpu::Workspace& Context::workspace() { return state_->on_device().workspace; }
 
 void Context::set_phase_log(PhaseLog* log) {
   state_->phase_log = log;
-  if (state_->device) {
-    state_->device->stream.set_phase_log(log);
+  if (auto& device = state_->device) {
+    device->stream.set_phase_log(log);
   }
 }
 

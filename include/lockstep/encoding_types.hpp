@@ -1,6 +1,7 @@
 // The inputs and results of the encoding workload. docs/encoding.md has the rules.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -53,7 +54,7 @@ struct Files {
     return offsets.value_or(std::span<const std::uint64_t>());
   }
   [[nodiscard]] std::size_t count() const {
-    return !offsets ? 1 : (offsets->empty() ? 0 : offsets->size() - 1);
+    return offsets ? std::max<std::size_t>(offsets->size(), 1) - 1 : 1;
   }
 };
 

@@ -47,6 +47,7 @@ void launch(void (*kernel)(Parameters...), std::string_view name, Stream& stream
   static_assert((std::is_trivially_copyable_v<Parameters> && ...),
                 "a kernel's parameters must be trivially copyable");
   const std::array<void*, sizeof...(Parameters)> arguments{static_cast<void*>(&values)...};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may well be a pointer
   const std::array<std::size_t, sizeof...(Parameters)> sizes{sizeof(Parameters)...};
   KernelCall call{name, reinterpret_cast<const void*>(kernel), arguments, sizes, nullptr};
 #ifndef __CUDACC__

@@ -39,7 +39,7 @@ struct Route {
 
 // Route::prepare from a function Output(Context&, const Input&) that does everything.
 template <class Function>
-auto in_one_step(Function function) {
+auto in_one_step(const Function& function) {
   return [function](Context& context, const auto& input) {
     const auto output = std::make_shared<Output>();
     return Trial{[=, &context, &input] { *output = function(context, input); },

@@ -56,8 +56,8 @@ class Registry {
   void add();
 
   template <Adapter A>
-  void add_peer(Route<typename A::Input> peer) {
-    named(A::name).peers.push_back(erase(std::move(peer)));
+  void add_peer(const Route<typename A::Input>& peer) {
+    named(A::name).peers.push_back(erase(peer));
   }
 
   // All of them if no name is given. Throws InputError for a name that is not registered.
@@ -70,7 +70,7 @@ class Registry {
   }
 
   template <class Input>
-  static Route<Workload::Input> erase(Route<Input> route) {
+  static Route<Workload::Input> erase(const Route<Input>& route) {
     Route<Workload::Input> erased{
         route.name, route.side,
         [prepare = route.prepare](Context& context, const Workload::Input& input) {
@@ -99,8 +99,8 @@ void Registry::add() {
   workload.from_json = [](const Json& json) { return json.get<Input>(); };
   workload.to_json = [](const std::any& input) { return Json(typed<Input>(input)); };
   workload.reference = [](const std::any& input) { return A::reference(typed<Input>(input)); };
-  for (Route<Input>& route : A::routes()) {
-    workload.routes.push_back(erase(std::move(route)));
+  for (const Route<Input>& route : A::routes()) {
+    workload.routes.push_back(erase(route));
   }
   if constexpr (requires { &A::work; }) {
     workload.unit = A::unit;

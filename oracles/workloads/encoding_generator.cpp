@@ -73,7 +73,8 @@ Bytes generate_file(Choices& choices, std::size_t most) {
         file, 0xFEFF,
         choices.one_in(4) ? static_cast<TextForm>(choices.below(text_form_count)) : form);
   }
-  for (std::uint64_t scripts = choices.between(1, 2), left = scripts; left > 0; --left) {
+  const std::uint64_t scripts = choices.between(1, 2);
+  for (std::uint64_t left = scripts; left > 0; --left) {
     const auto script = static_cast<Script>(choices.below(script_count));
     Vocabulary(script, form, random, 16).append(file, size / scripts, random);
   }

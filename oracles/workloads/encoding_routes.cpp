@@ -24,7 +24,7 @@ using Call = void (*)(Context&, const Files&, std::span<Result>);
 
 template <class Result>
 Trial trial_of(Context& context, Memory memory, std::size_t count,
-               std::function<void(std::span<Result>)> run) {
+               const std::function<void(std::span<Result>)>& run) {
   const auto results =
       std::make_shared<Placed<Result>>(Placed<Result>::poisoned(context, memory, count));
   return {[=] { run(results->span()); },

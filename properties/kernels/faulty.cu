@@ -159,7 +159,8 @@ __global__ void poll_between_barriers(unsigned* words) {
   }
 }
 
-__global__ void give_up(unsigned* words) {
+__global__ void give_up(
+    unsigned* words) {  // NOLINT(readability-non-const-parameter): as all samples
   if (words[0] == 0 && threadIdx.y == 1 && threadIdx.x == 2 && blockIdx.x == 3) {
     __trap();
   }

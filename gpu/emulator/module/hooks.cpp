@@ -5,6 +5,8 @@
 
 #include <lockstep/emulator/calls.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-*): the compiler fixes these signatures
+
 using lockstep::emulator::access;
 using lockstep::emulator::AccessKind;
 
@@ -110,3 +112,5 @@ void __ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, const void* a
 }
 
 }  // extern "C"
+
+// NOLINTEND(bugprone-reserved-identifier,readability-*)

@@ -5,6 +5,8 @@
 #include <lockstep/emulator/bits.hpp>
 #include <lockstep/emulator/calls.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 namespace lockstep::emulator {
 
 template <class T, class Update>
@@ -44,3 +46,5 @@ T atomicCAS(T* address, std::type_identity_t<T> expected, std::type_identity_t<T
   return lockstep::emulator::atomic_update(address,
                                            [=](T old) { return old == expected ? value : old; });
 }
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -27,7 +27,7 @@ T from_bits(std::uint64_t bits) {
 template <class T>
 T wrapping_add(T a, T b) {
   if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+    return static_cast<T>(static_cast<unsigned long long>(a) + static_cast<unsigned long long>(b));
   } else {
     return a + b;
   }

@@ -7,6 +7,8 @@
 #include <lockstep/emulator/bits.hpp>
 #include <lockstep/emulator/integer_intrinsics.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 namespace lockstep::emulator {
 
 template <class Half>
@@ -90,3 +92,5 @@ inline unsigned __vsub2(unsigned x, unsigned y) {
 #undef LOCKSTEP_DPX_TERNARY
 #undef LOCKSTEP_DPX_CHOICE
 #undef LOCKSTEP_DPX_BINARY
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 // Mixed operands take the usual conversions, as in CUDA's overloads.
 template <std::integral A, std::integral B>
 constexpr auto min(A a, B b) {
@@ -80,3 +82,5 @@ inline long long __mul64hi(long long a, long long b) {
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
   return static_cast<unsigned long long>((__uint128_t{a} * b) >> 64);
 }
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

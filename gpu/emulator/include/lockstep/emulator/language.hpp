@@ -4,6 +4,8 @@
 #include <lockstep/emulator/calls.hpp>
 #include <lockstep/emulator/module.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 #define __global__
 #define __device__
 #define __host__
@@ -56,3 +58,5 @@ LOCKSTEP_HINTED_LOAD(__ldg)
 LOCKSTEP_HINTED_LOAD(__ldcg)
 LOCKSTEP_HINTED_LOAD(__ldcs)
 #undef LOCKSTEP_HINTED_LOAD
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

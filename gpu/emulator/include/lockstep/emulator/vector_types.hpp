@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 // Two elements are aligned to their size, and four to their size or 16 bytes, as on a card.
 #define LOCKSTEP_VECTOR_TYPES(name, T)                                          \
   struct name##1 { T x; };                                                      \
@@ -33,3 +35,5 @@ struct dim3 {
 
   unsigned x, y, z;
 };
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -3,6 +3,8 @@
 #include <lockstep/emulator/bits.hpp>
 #include <lockstep/emulator/calls.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's names
+
 namespace lockstep::emulator {
 
 // Narrow integers travel as int, as they do through CUDA's overloads.
@@ -102,3 +104,5 @@ LOCKSTEP_REDUCTION(__reduce_and_sync, unsigned, bit_and)
 LOCKSTEP_REDUCTION(__reduce_or_sync, unsigned, bit_or)
 LOCKSTEP_REDUCTION(__reduce_xor_sync, unsigned, bit_xor)
 #undef LOCKSTEP_REDUCTION
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
