@@ -1,6 +1,7 @@
 # The commands that work on any registry.
 add_library(lockstep_commands STATIC
-  bench.cpp check.cpp check_report.cpp file_walk.cpp list.cpp pin.cpp terminal.cpp)
+  bench.cpp check.cpp check_report.cpp file_walk.cpp list.cpp pin.cpp selection.cpp
+  terminal.cpp)
 target_link_libraries(lockstep_commands PUBLIC lockstep_benches)
 
 add_library(lockstep_shipped STATIC shipped_workloads.cpp)

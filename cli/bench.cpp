@@ -10,7 +10,7 @@ namespace lockstep::cli {
 
 Status bench(const Registry& registry, const BenchOptions& options) {
   benches::Plan plan{registry.select(options.selection.workloads), options.backends,
-                     options.selection.corpus, options.filter, options.quick};
+                     options.selection.corpus(), options.filter, options.quick};
   if (std::ranges::count(plan.backends, Backend::emulator) > 0) {
     throw InputError("the emulator's speed says nothing about a card's, so it is not timed");
   }

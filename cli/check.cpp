@@ -16,6 +16,10 @@ namespace {
 std::vector<Backend> backends_to_run(const CheckOptions& options) {
   std::set<Backend> backends(options.required.begin(), options.required.end());
   backends.insert(options.backends.begin(), options.backends.end());
+  if (backends.contains(Backend::reference) || backends.contains(Backend::automatic)) {
+    throw InputError(
+        "check compares host, cuda and emulator with the reference; name one of those");
+  }
   std::ranges::for_each(backends, oracles::require);
   if (options.backends.empty()) {
     backends.insert({Backend::host, Backend::cuda, Backend::emulator});
@@ -64,7 +68,7 @@ class Check {
     if (!gaps_.empty()) {
       return Status::could_not_run;
     }
-    fmt::print("check passed\n");
+    fmt::print("check passed{}\n", ran_a_kernel_ ? "" : ", but no kernel ran");
     return Status::passed;
   }
 
@@ -72,11 +76,17 @@ class Check {
   using CheckCase = std::function<void(const oracles::Case&)>;
 
   void check_own_cases(const Workload& workload, const CheckCase& check) {
-    const auto corpus = oracles::corpus_cases(workload, options_->selection.corpus);
+    const auto corpus = oracles::corpus_cases(workload, options_->selection.corpus());
     const auto stored =
-        oracles::read_pins(oracles::pins_path(workload, options_->selection.corpus));
-    report_.add_pins(workload, oracles::pin_differences(
-                                   stored, oracles::current_pins(workload, corpus, stored, false)));
+        oracles::read_pins(oracles::pins_path(workload, options_->selection.corpus()));
+    report_.add_pins(workload,
+                     oracles::pin_differences(
+                         stored, oracles::current_pins(workload, corpus, stored,
+                                                       options_->selection.given_corpus
+                                                           ? oracles::LargeShapes::keep
+                                                           : oracles::LargeShapes::demand)));
+    fmt::print("{}: {} corpus cases and {} generated ones\n", workload.name, corpus.size(),
+               options_->cases);
     std::ranges::for_each(corpus, check);
     for (std::uint64_t index = 0; index < options_->cases; ++index) {
       check(oracles::generated_case(workload, options_->seed, index));
@@ -108,6 +118,7 @@ class Check {
     for (const oracles::Cell& cell : cells) {
       if (cell.passed + cell.failed > 0) {
         ran.insert(cell.backend);
+        ran_a_kernel_ = ran_a_kernel_ || runs_kernels(cell.backend);
       } else if (!cell.unavailable && options_->inputs.empty()) {
         gaps_.push_back(fmt::format("no case of {} reached the {} route {}", workload.name,
                                     name(cell.backend), cell.route->name));
@@ -131,6 +142,7 @@ class Check {
   Progress progress_;
   std::vector<std::string> gaps_;
   bool unreadable_input_ = false;
+  bool ran_a_kernel_ = false;
 };
 
 }  // namespace

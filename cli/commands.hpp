@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +22,11 @@ enum class Status : std::uint8_t { passed = 0, mismatch = 1, bad_input = 2, coul
 void complain(std::string_view message);
 
 struct Selection {
+  // Throws InputError if it is not laid out as a corpus.
+  [[nodiscard]] std::filesystem::path corpus() const;
+
   std::vector<std::string> workloads;  // none is all
-  std::filesystem::path corpus;
+  std::optional<std::filesystem::path> given_corpus;
 };
 
 Status list(const Registry& registry);
@@ -54,6 +58,8 @@ struct BenchOptions {
 Status bench(const Registry& registry, const BenchOptions& options);
 
 enum class Format : std::uint8_t { text, jsonl };
+
+constexpr std::string_view name(Format format) { return format == Format::text ? "text" : "jsonl"; }
 
 struct RunEncodingOptions {
   std::vector<std::string> paths;

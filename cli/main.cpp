@@ -1,65 +1,29 @@
-// The one file that includes CLI11, which is slow to compile.
 #include <fmt/core.h>
-#include <CLI/CLI.hpp>
 
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <functional>
 #include <system_error>
 
 #include <lockstep/error.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-// Takes exactly these names, for the values that they stand for.
-template <class Enum>
-CLI::Validator one_of(const std::vector<std::pair<std::string, Enum>>& choices) {
-  std::string names;
-  for (const auto& choice : choices) {
-    names += (names.empty() ? "" : "|") + choice.first;
-  }
-  return {[=](std::string& text) {
-            for (const auto& [name, value] : choices) {
-              if (text == name) {
-                text = std::to_string(static_cast<int>(value));
-                return std::string();
-              }
-            }
-            return fmt::format("{} is not one of {}", text, names);
-          },
-          names};
-}
-
 template <class Backends>
-CLI::Option* add_backend(CLI::App& command, const std::string& flag, Backends& backends,
-                         const std::string& help) {
-  std::vector<std::pair<std::string, Backend>> choices;
-  for (const Backend backend :
-       {Backend::reference, Backend::host, Backend::cuda, Backend::emulator, Backend::automatic}) {
-    choices.emplace_back(name(backend), backend);
-  }
-  return command.add_option(flag, backends, help)
-      ->transform(one_of(choices))
-      ->type_name("")
-      ->allow_extra_args(false);
+void add_backend(CLI::App& command, const std::string& flag, Backends& backends,
+                 const std::string& help) {
+  add_choice<Backend>(
+      command, flag, backends,
+      {Backend::reference, Backend::host, Backend::cuda, Backend::emulator, Backend::automatic},
+      help);
 }
 
-// CLI11 would wrap a negative number round, and read a leading zero as octal.
-void add_whole_number(CLI::App& command, const std::string& flag, std::uint64_t& number,
-                      const std::string& help) {
-  const auto parse = [flag, &number](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
-      throw CLI::ValidationError(flag, text + " is not a whole number below 2^64");
-    }
-  };
-  command.add_option_function<std::string>(flag, parse, help)
-      ->type_name("N")
-      ->default_str(std::to_string(number));
+void add_format(CLI::App& command, Format& format) {
+  add_choice<Format>(command, "--format", format, {Format::text, Format::jsonl}, "Default: text");
 }
 
 class CommandLine {
@@ -79,7 +43,13 @@ class CommandLine {
 
   Status run(int argc, char** argv) {
     try {
-      app_.parse(argc, argv);
+      app_.parse(shielded(argc, argv));
+    } catch (const CLI::RequiredError& error) {
+      name_unknown_command(app_);
+      throw InputError(error.what());
+    } catch (const CLI::ExtrasError&) {
+      throw InputError(fmt::format("unexpected arguments: {}", unshielded(fmt::to_string(fmt::join(
+                                                                   app_.remaining(true), " ")))));
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? Status::passed : Status::bad_input;
     }
@@ -93,14 +63,9 @@ class CommandLine {
   }
 
   static void add_selection(CLI::App& command, Selection& selection) {
-    std::error_code no_default;
-    const auto program = std::filesystem::read_symlink("/proc/self/exe", no_default);
-    selection.corpus = program.parent_path().parent_path() / "share/lockstep/corpora";
-    command.add_option("workloads", selection.workloads, "Default: all")->type_name("");
-    command
-        .add_option("--corpus", selection.corpus,
-                    "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the shipped one")
-        ->type_name("DIR");
+    add_texts(command, "workloads", selection.workloads, "", "Default: all");
+    add_text(command, "--corpus", selection.given_corpus, "DIR",
+             "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the shipped one");
   }
 
   void add_check() {
@@ -114,10 +79,13 @@ class CommandLine {
     add_backend(command, "--require", check_.required,
                 "Exit 3 unless this one runs; may be repeated");
     add_whole_number(command, "--seed", check_.seed,
-                     "Of the generated cases and the emulator's schedules");
-    add_whole_number(command, "--cases", check_.cases, "Generated cases for each workload");
-    command.add_option("--input", check_.inputs, "Check these files and directories instead")
-        ->type_name("PATH");
+                     "Of the generated cases and the emulator's schedules")
+        ->default_str(std::to_string(check_.seed));
+    add_whole_number(command, "--cases", check_.cases, "Generated cases for each workload")
+        ->default_str(std::to_string(check_.cases));
+    add_texts(command, "--input", check_.inputs, "PATH",
+              "Check these files and directories instead")
+        ->excludes("--cases", "--corpus");
   }
 
   void add_pin() {
@@ -126,7 +94,7 @@ class CommandLine {
     add_selection(command, pin_.selection);
     command.add_flag("--update", pin_.update, "Write the new pins");
     command.add_flag("--large", pin_.large,
-                     "Include the large benchmark shapes, which take minutes");
+                     "Compute the pins of large benchmark shapes afresh, which takes minutes");
   }
 
   void add_bench() {
@@ -136,10 +104,8 @@ class CommandLine {
     add_selection(command, bench_.selection);
     add_backend(command, "--backend", bench_.backends,
                 "Run only this one; may be repeated. Default: host, and cuda if present");
-    command
-        .add_option("--filter", bench_.filter,
-                    "Run rows whose WORKLOAD/SHAPE/BACKEND/ROUTE has a match")
-        ->type_name("REGEX");
+    add_text(command, "--filter", bench_.filter, "REGEX",
+             "Run rows whose WORKLOAD/SHAPE/BACKEND/ROUTE has a match");
     command.add_flag("--quick", bench_.quick, "Small shapes only, and fewer repetitions");
   }
 
@@ -147,13 +113,10 @@ class CommandLine {
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
     CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
                                     [this] { return run_encoding(encoding_); });
-    command.add_option("paths", encoding_.paths, "Files, directories, or - for standard input")
-        ->required()
-        ->type_name("");
+    add_texts(command, "paths", encoding_.paths, "", "Files, directories, or - for standard input")
+        ->required();
     add_backend(command, "--backend", encoding_.backend, "Default: auto");
-    command.add_option("--format", encoding_.format, "Default: text")
-        ->transform(one_of<Format>({{"text", Format::text}, {"jsonl", Format::jsonl}}))
-        ->type_name("");
+    add_format(command, encoding_.format);
     command.add_flag("--histogram", encoding_.histogram, "Also count each byte value");
   }
 

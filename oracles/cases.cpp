@@ -32,9 +32,6 @@ Case parse_case(const Workload& workload, const std::string& line) {
 }
 
 std::set<fs::path> case_files(const fs::path& corpus, const std::string& workload) {
-  if (!fs::is_directory(corpus)) {
-    throw InputError(fmt::format("{}: the corpus is not a directory", printable(corpus.string())));
-  }
   std::set<fs::path> files;
   if (fs::exists(corpus / workload)) {
     for (const auto& entry : fs::directory_iterator(corpus / workload)) {
@@ -64,6 +61,9 @@ std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus)
         if (!names.insert(cases.emplace_back(parse_case(workload, line)).name).second) {
           throw InputError("an earlier case has the same name");
         }
+      } catch (const Json::parse_error& error) {
+        throw InputError(fmt::format("{}:{}: the JSON is broken at byte {} of the line",
+                                     printable(path.string()), number, error.byte));
       } catch (const std::exception& error) {
         throw InputError(fmt::format("{}:{}: {}", printable(path.string()), number, error.what()));
       }
@@ -83,6 +83,24 @@ Case shape_case(const Shape<Workload::Input>& shape) { return {case_name(shape),
 
 Output reference_output(const Workload& workload, const Case& item) {
   return output_or_refusal([&] { return workload.reference(item.input); });
+}
+
+std::vector<std::string> unmet_expectations(const Case& item, const Output& reference) {
+  std::vector<std::string> differences;
+  const Stage* refusal = reference.find(refusal_stage);
+  for (const auto& field : item.expected.items()) {
+    const Stage* stage = refusal != nullptr ? refusal : reference.find(field.key());
+    if (stage == nullptr && field.key() != refusal_stage) {
+      throw InputError(fmt::format("{}: {:?} is neither a field of the input nor a stage",
+                                   printable(item.name), field.key()));
+    }
+    const auto difference = stage == nullptr ? "expected a refusal, reference accepts the input"
+                                             : first_difference(*stage, field.value());
+    if (difference) {
+      differences.push_back(*difference);
+    }
+  }
+  return differences;
 }
 
 }  // namespace lockstep::oracles

@@ -29,4 +29,8 @@ Case shape_case(const Shape<Workload::Input>& shape);
 
 Output reference_output(const Workload& workload, const Case& item);
 
+// How the reference differs from what a corpus case expects. Throws InputError for an unknown
+// stage.
+std::vector<std::string> unmet_expectations(const Case& item, const Output& reference);
+
 }  // namespace lockstep::oracles

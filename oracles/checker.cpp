@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include <lockstep/input_file.hpp>
-
 #include "oracles/backends.hpp"
 #include "oracles/compare.hpp"
 
@@ -18,24 +16,6 @@ std::uint64_t schedule_seed(std::uint64_t seed, const std::string& names) {
     seed = Random(seed, static_cast<unsigned char>(letter)).next();
   }
   return seed;
-}
-
-std::vector<Failure> check_expectations(const Case& item, const Output& reference) {
-  std::vector<Failure> failures;
-  const Stage* refusal = reference.find(refusal_stage);
-  for (const auto& field : item.expected.items()) {
-    const Stage* stage = refusal != nullptr ? refusal : reference.find(field.key());
-    if (stage == nullptr && field.key() != refusal_stage) {
-      throw InputError(fmt::format("{}: {:?} is neither a field of the input nor a stage",
-                                   printable(item.name), field.key()));
-    }
-    const auto difference = stage == nullptr ? "expected a refusal, reference accepts the input"
-                                             : first_difference(*stage, field.value());
-    if (difference) {
-      failures.push_back({item.name, nullptr, *difference});
-    }
-  }
-  return failures;
 }
 
 }  // namespace
@@ -65,7 +45,10 @@ std::optional<std::string> Checker::spend_emulator_budget(const Case& item) {
 
 std::vector<Failure> Checker::check(const Case& item) {
   const Output reference = reference_output(*workload_, item);
-  std::vector<Failure> failures = check_expectations(item, reference);
+  std::vector<Failure> failures;
+  for (const std::string& difference : unmet_expectations(item, reference)) {
+    failures.push_back({item.name, nullptr, difference});
+  }
   const std::optional<std::string> over_budget = spend_emulator_budget(item);
   for (std::size_t index = 0; index < cells_.size(); ++index) {
     Cell& cell = cells_[index];

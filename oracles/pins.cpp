@@ -48,7 +48,7 @@ Pin make_pin(const Workload& workload, const Case& item, const Output& reference
 }
 
 Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
-                  bool with_large) {
+                  LargeShapes large) {
   Pins pins;
   const auto add = [&](const Case& item) {
     pins[item.name] = make_pin(workload, item, reference_output(workload, item));
@@ -58,10 +58,14 @@ Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, con
     add(generated_case(workload, default_seed, index));
   }
   for (const auto& shape : workload.shapes) {
-    if (with_large || !shape.is_large) {
+    const auto kept = stored.find(case_name(shape));
+    if (!shape.is_large || large == LargeShapes::compute_all ||
+        (large == LargeShapes::compute_missing && kept == stored.end())) {
       add(shape_case(shape));
-    } else if (const auto kept = stored.find(case_name(shape)); kept != stored.end()) {
+    } else if (kept != stored.end()) {
       pins.insert(*kept);
+    } else if (large == LargeShapes::demand) {
+      pins[case_name(shape)] = {};
     }
   }
   return pins;

@@ -27,9 +27,12 @@ using Pins = std::map<std::string, Pin>;  // by case
 std::string input_digest(const Workload& workload, const Case& item);
 Pin make_pin(const Workload& workload, const Case& item, const Output& reference);
 
-// From the reference. Large benchmark shapes keep their pins in `stored` unless `with_large`.
+// What to do about the pins of large benchmark shapes, which take minutes.
+enum class LargeShapes : std::uint8_t { keep, demand, compute_missing, compute_all };
+
+// From the reference, or kept from `stored`. A pin that is demanded and missing is left empty.
 Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
-                  bool with_large);
+                  LargeShapes large);
 
 // A line for each case that is not pinned, is pinned otherwise, or is pinned and gone.
 std::vector<std::string> pin_differences(const Pins& stored, const Pins& current);

@@ -1,6 +1,7 @@
 #include "oracles/whole_file.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -18,6 +19,9 @@ void write_whole_file(const std::filesystem::path& path, std::string_view text) 
   std::FILE* file = std::fopen(draft.c_str(), "wbx");
   bool written = file != nullptr;
   if (written) {
+    if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+      fchmod(fileno(file), old.st_mode & ACCESSPERMS);
+    }
     written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
               std::fflush(file) == 0 && fsync(fileno(file)) == 0;
     written = std::fclose(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0;

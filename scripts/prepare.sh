@@ -40,25 +40,28 @@ install_packages() {
     give_up "could not install ${missing[*]}"
 }
 
-cuda_architecture() {
-  if [[ -n ${CUDAARCHS:-} ]]; then
-    echo "$CUDAARCHS"
-  elif [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* ]]; then
-    echo native
-  else
-    echo 90
+# Asking the driver is slow, so each machine that shares the build directory asks once.
+cuda_architectures() {
+  local cards=$build/cards-of-$HOSTNAME.txt
+  if [[ -z ${CUDAARCHS:-} ]] && command -v nvidia-smi >/dev/null; then
+    [[ -s $cards ]] || nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+      grep -E '^[0-9]+\.[0-9]$' | tr -d . | sort -u | paste -sd ';' | grep . >"$cards" || true
+    if [[ -s $cards ]]; then cat "$cards" && return; fi
   fi
+  echo "${CUDAARCHS:-90}"
 }
 
-# CMake remembers its compilers, so start afresh when nvcc has come, gone or moved.
+# CMake remembers its compilers, so start afresh when nvcc or the card has changed.
 configure() {
-  local nvcc toolchain stamp=$build/toolchain.txt
-  nvcc=$(command -v "${CUDACXX:-nvcc}") || true
-  toolchain="$root $nvcc ${CUDAARCHS:-} ${CXX:-}"
+  local nvcc architectures toolchain stamp=$build/toolchain.txt
+  nvcc=$(command -v "${CUDACXX:-nvcc}") || [[ -z ${CUDACXX:-} ]] ||
+    give_up "CUDACXX names $CUDACXX, which is not a program"
+  architectures=$(cuda_architectures)
+  toolchain="$root $nvcc $architectures ${CXX:-}"
   if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$toolchain" ]]; then return 0; fi
   local cuda=(-DLOCKSTEP_CUDA=OFF)
   if [[ -n $nvcc ]]; then
-    cuda=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architecture)")
+    cuda=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$architectures")
   fi
   cmake --fresh -S "$root" -B "$build" -G Ninja -DLOCKSTEP_TESTS=OFF "${cuda[@]}" || return
   echo "$toolchain" >"$stamp"
@@ -68,13 +71,20 @@ enable_tests() {
   grep -q '^LOCKSTEP_TESTS:BOOL=ON' "$build/CMakeCache.txt" || cmake -DLOCKSTEP_TESTS=ON "$build"
 }
 
+is_up_to_date() {
+  [[ $(ninja -C "$build" -n "$1" 2>&1) == *"no work to do"* ]]
+}
+
 # Brings a target up to date, silently if it already is. Every target but the program needs the tests.
 build_target() {
-  mkdir -p "$build" || give_up "cannot create $build"
+  if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
+    is_up_to_date "$1" || give_up "cannot write $build; set LOCKSTEP_BUILD to another directory"
+    return 0
+  fi
   (
     flock 9
     configure || exit
     if [[ $1 != lockstep ]]; then enable_tests || exit; fi
-    [[ $(ninja -C "$build" -n "$1" 2>&1) == *"no work to do"* ]] || ninja -C "$build" -j "$(nproc)" "$1"
+    is_up_to_date "$1" || ninja -C "$build" -j "$(nproc)" "$1"
   ) 9>"$build/lock" </dev/null >&2 || give_up "the build failed"
 }

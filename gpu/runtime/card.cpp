@@ -6,6 +6,7 @@
 #include <climits>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include <lockstep/device.hpp>
 
@@ -205,7 +206,11 @@ class Card final : public Device {
 
  private:
   // Always the most, so that launches of one kernel from two threads cannot undo each other.
-  void grant_all_shared_memory(const KernelCall& call) const {
+  void grant_all_shared_memory(const KernelCall& call) {
+    const std::scoped_lock lock(mutex_);
+    if (granted_.contains(call.function)) {
+      return;
+    }
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, call.function), "cudaFuncGetAttributes", call.name);
     const auto most = static_cast<int>(info_.max_shared_bytes - attributes.sharedSizeBytes);
@@ -213,8 +218,11 @@ class Card final : public Device {
       check(cudaFuncSetAttribute(call.function, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
             "cudaFuncSetAttribute", call.name);
     }
+    granted_.insert(call.function);
   }
 
+  std::mutex mutex_;
+  std::set<const void*> granted_;
   int ordinal_;
   DeviceInfo info_;
 };

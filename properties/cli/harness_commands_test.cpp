@@ -31,6 +31,13 @@ TEST_F(HarnessCommand, AMissingBackEndIsNeverAFallBack) {
 
 TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
   expect_refusal("lockstep", "subcommand");
+  expect_refusal("lockstep chek", "\"chek\" is not one of list, check");
+  expect_refusal("lockstep run encodng a", "\"encodng\" is not one of encoding");
+  expect_refusal("lockstep list more", "unexpected arguments: more");
+  expect_refusal("mkdir k; touch k/a.jsonl; lockstep check --corpus k",
+                 "k/a.jsonl: cases belong one folder down");
+  expect_refusal("lockstep bench --quick --corpus nowhere", "not a directory");
+  expect_refusal("lockstep check encoding --input a --cases 3", "excludes");
   expect_refusal("lockstep check nothing", "there is no workload \"nothing\"");
   expect_refusal("lockstep check --cases -1", "-1 is not a whole number");
   expect_refusal("lockstep check --backend gpu", "gpu is not one of");

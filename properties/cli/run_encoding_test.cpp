@@ -64,6 +64,16 @@ TEST_F(RunEncoding, OddNamesStayText) {
             "t/\x1b[2J\n\"\uFFFD");
 }
 
+TEST_F(RunEncoding, NoPathMeansAnythingToTheArgumentParser) {
+  for (const std::string name :
+       {"[id]", "[a,b]", "[]", "++", "%%", "{}", "list", "encoding", "-x", "--"}) {
+    folder.write(name, "");
+    const std::string quoted = (name[0] == '-' ? "-- '" : "'") + name + "'";
+    EXPECT_EQ(shell("lockstep run encoding " + quoted).out, name + ": ascii\n");
+    EXPECT_EQ(shell("lockstep run encoding - " + quoted).out, "-: ascii\n" + name + ": ascii\n");
+  }
+}
+
 TEST_F(RunEncoding, StreamsMoreThanItsMemoryAndPastFourGibibytes) {
   const Finished run = shell(
       "truncate -s 5G big; printf '\\377' >>big; ulimit -v 1000000; lockstep run encoding big "

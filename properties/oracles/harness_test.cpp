@@ -1,4 +1,5 @@
 // Each way in which a workload, a corpus or a pin can be wrong must be noticed and named.
+#include "oracles/pins.hpp"
 #include "properties/oracles/toy_workload.hpp"
 
 namespace lockstep::tests {
@@ -91,6 +92,7 @@ TEST_F(Check, ACaseOverTheEmulatorsBudgetIsShownAsNotRun) {
 TEST_F(Corpus, ExpectedValuesHoldTheReference) {
   write_cases(R"({"name":"seven","values":[1,7],"squares":[1,48]})");
   expect(check(), Status::mismatch, "squares[1]: expected 48, reference 49");
+  expect(pin(true), Status::mismatch, "cannot be pinned: squares[1]");
   write_cases(R"({"name":"seven","values":[1,7],"squares":[1,49],"sum":50})");
   expect(check(), Status::passed, "check passed");
 }
@@ -131,6 +133,23 @@ TEST_F(Pins, MissingChangedAndOrphanedOnesFail) {
   write_cases(R"({"name":"other","values":[]})");
   expect(check(), Status::mismatch, "corpus/other: it has no pin");
   expect(check(), Status::mismatch, "corpus/seven: it is pinned, but there is no such case");
+}
+
+TEST(LargePins, AreKeptDemandedOrComputed) {
+  using enum oracles::LargeShapes;
+  Registry registry;
+  registry.add<Toy>();
+  Workload workload = *registry.select({}).front();
+  workload.shapes.front().is_large = true;
+  const oracles::Pins without = oracles::current_pins(workload, {}, {}, keep);
+  EXPECT_FALSE(without.contains("bench/three"));
+  EXPECT_THAT(
+      oracles::pin_differences(without, oracles::current_pins(workload, {}, without, demand)),
+      testing::ElementsAre("bench/three: it has no pin"));
+  oracles::Pins stale = oracles::current_pins(workload, {}, without, compute_missing);
+  stale.at("bench/three").stages.at("sum") = "stale";
+  EXPECT_EQ(oracles::current_pins(workload, {}, stale, compute_missing), stale);
+  EXPECT_NE(oracles::current_pins(workload, {}, stale, compute_all), stale);
 }
 
 TEST_F(Pins, AreWrittenOnlyByUpdate) {

@@ -74,7 +74,7 @@ class ToyHarness : public testing::Test {
 
   [[nodiscard]] Printed check(std::vector<Backend> backends = {}) const {
     cli::CheckOptions options = cli::default_check_options();
-    options.selection.corpus = corpus.path();
+    options.selection.given_corpus = corpus.path();
     options.backends = std::move(backends);
     options.cases = 3;
     return run(cli::check, options);
