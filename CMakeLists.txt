@@ -41,6 +41,7 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(cmake/LockstepKernels.cmake)
 

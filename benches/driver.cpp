@@ -87,9 +87,17 @@ class Driver {
       if (choices.empty() || (plan_->quick && shape.is_large)) {
         continue;
       }
-      VerifiedInput input(workload, shape, pins);
+      outcome_.has_sampled = outcome_.has_sampled || shape.is_sampled;
+      std::optional<VerifiedInput> input;
+      try {
+        input.emplace(workload, shape, pins);
+      } catch (const Unavailable& missing) {
+        Table::print_note(workload.name + "/" + shape.name,
+                          fmt::format("not run: {}", missing.what()));
+        continue;
+      }
       for (const Choice& choice : choices) {
-        run(workload, input, choice);
+        run(workload, *input, choice);
       }
     }
   }
@@ -115,7 +123,7 @@ class Driver {
         auto row =
             fmt::format("{}/{}/{}/{}", workload.name, shape.name, name(backend), route->name);
         if (oracles::runs_on(*route, backend) && std::regex_search(row, filter_)) {
-          choices.push_back({std::move(row), route, backend});
+          choices.push_back({shape.is_sampled ? row + " *" : row, route, backend});
         }
       }
     }
@@ -174,6 +182,9 @@ Outcome run_benchmarks(const Plan& plan) {
   Table::print_heading();
   for (const Workload* workload : plan.workloads) {
     driver.run(*workload);
+  }
+  if (driver.outcome().has_sampled) {
+    fmt::print("* Only a seeded sample of the output was verified.\n");
   }
   return driver.outcome();
 }

@@ -19,6 +19,7 @@ struct Plan {
 struct Outcome {
   std::size_t timed = 0;
   std::size_t wrong = 0;
+  bool has_sampled = false;
 };
 
 // Prints a row for each benchmark. One whose output is wrong is not timed.

@@ -20,7 +20,7 @@ void Table::print_heading() {
 }
 
 void Table::print_note(std::string_view name, std::string_view note) {
-  fmt::print("{:<52} {}\n", name, note);
+  fmt::print("{:<66} {}\n", name, note);
   std::fflush(stdout);
 }
 

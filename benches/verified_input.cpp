@@ -40,10 +40,8 @@ std::optional<std::string> VerifiedInput::verify(const Output& output,
     return std::nullopt;
   }
   // A digest cannot say where the difference is.
-  if (!reference_) {
-    reference_ = oracles::reference_output(*workload_, case_);
-  }
-  auto difference = oracles::first_difference(*reference_, output, name(backend), route.stages);
+  auto difference = oracles::first_difference(oracles::reference_output(*workload_, case_), output,
+                                              name(backend), route.stages);
   if (!difference && pin_) {
     return "the output agrees with the reference, but not with the pin";
   }

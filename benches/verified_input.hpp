@@ -25,7 +25,6 @@ class VerifiedInput {
   oracles::Case case_;
   std::optional<oracles::Pin> pin_;
   bool input_is_pinned_ = false;
-  std::optional<Output> reference_;
 };
 
 }  // namespace lockstep::benches

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <lockstep/backend.hpp>
+#include <lockstep/similarity_files.hpp>
 
 namespace lockstep {
 class Registry;
@@ -68,6 +69,19 @@ struct RunEncodingOptions {
   bool histogram = false;
 };
 Status run_encoding(const RunEncodingOptions& options);
+
+struct RunSimilarityOptions {
+  std::string queries;
+  std::optional<std::string> candidates;  // none is the queries again
+  std::optional<similarity::InputFormat> input_format;
+  similarity::Scoring scoring;
+  std::optional<std::string> matrix;
+  bool pairs = false;
+  std::optional<std::uint64_t> top;
+  Backend backend = Backend::automatic;
+  Format format = Format::text;
+};
+Status run_similarity(const RunSimilarityOptions& options);
 
 // The shipped workloads and their peers.
 const Registry& shipped_workloads();

@@ -38,7 +38,9 @@ class CommandLine {
     add_check();
     add_pin();
     add_bench();
-    add_run();
+    CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
+    add_run_encoding(run);
+    add_run_similarity(run);
   }
 
   Status run(int argc, char** argv) {
@@ -109,8 +111,46 @@ class CommandLine {
     command.add_flag("--quick", bench_.quick, "Small shapes only, and fewer repetitions");
   }
 
-  void add_run() {
-    CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
+  void add_run_similarity(CLI::App& run) {
+    using similarity::InputFormat;
+    using similarity::Measure;
+    constexpr int max_cost = 127;
+    CLI::App& command = add_command(run, "similarity", "Edit distances and alignment scores",
+                                    [this] { return run_similarity(similarity_); });
+    similarity::Scoring& scoring = similarity_.scoring;
+    add_text(command, "queries", similarity_.queries, "",
+             "A file of strings, or - for standard input")
+        ->required();
+    add_text(command, "candidates", similarity_.candidates, "", "Default: the queries themselves");
+    add_choice<Measure>(command, "--measure", scoring.measure,
+                        {Measure::levenshtein, Measure::global, Measure::local},
+                        "Default: levenshtein");
+    command.add_flag("--utf8", scoring.utf8, "Compare code points, not bytes");
+    add_text(command, "--matrix", similarity_.matrix, "NAME|FILE",
+             "BLOSUM45, 50, 62, 80 or 90, PAM30, 70 or 250, NUC.4.4, or a file in NCBI's layout");
+    add_whole_number(command, "--match", scoring.match,
+                     "What equal symbols add, for global and local with no matrix", max_cost);
+    add_whole_number(command, "--mismatch", scoring.mismatch,
+                     "What unequal symbols cost. Default: 1 for levenshtein", max_cost);
+    add_whole_number(command, "--gap-open", scoring.gap_open,
+                     "The cost of a gap's first symbol. Default: 1 for levenshtein, otherwise 11",
+                     max_cost);
+    add_whole_number(command, "--gap-extend", scoring.gap_extend,
+                     "The cost of each further one. Default: --gap-open if given, otherwise 1",
+                     max_cost);
+    command.add_flag("--pairs", similarity_.pairs,
+                     "Score each query with the candidate in the same place");
+    add_whole_number(command, "--top", similarity_.top, "Keep each query's best N candidates")
+        ->excludes("--pairs");
+    add_choice<InputFormat>(
+        command, "--input-format", similarity_.input_format,
+        {InputFormat::lines, InputFormat::fasta, InputFormat::fastq, InputFormat::json},
+        "Default: by extension, otherwise lines");
+    add_backend(command, "--backend", similarity_.backend, "Default: auto");
+    add_format(command, similarity_.format);
+  }
+
+  void add_run_encoding(CLI::App& run) {
     CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
                                     [this] { return run_encoding(encoding_); });
     add_texts(command, "paths", encoding_.paths, "", "Files, directories, or - for standard input")
@@ -126,6 +166,7 @@ class CommandLine {
   PinOptions pin_;
   BenchOptions bench_;
   RunEncodingOptions encoding_;
+  RunSimilarityOptions similarity_;
 };
 
 Status run_and_report(int argc, char** argv) {

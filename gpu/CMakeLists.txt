@@ -11,3 +11,6 @@ add_subdirectory(emulator)
 
 lockstep_add_kernels(lockstep_encoding_kernels
   encoding/batch.cu encoding/histogram.cu encoding/survey.cu)
+lockstep_add_kernels(lockstep_similarity_kernels
+  similarity/sweep_affine.cu similarity/sweep_bits.cu similarity/sweep_linear.cu
+  similarity/sweep_local.cu similarity/symbols.cu similarity/top.cu)

@@ -81,8 +81,11 @@ std::string case_name(const Shape<Workload::Input>& shape) { return "bench/" + s
 
 Case shape_case(const Shape<Workload::Input>& shape) { return {case_name(shape), shape.make()}; }
 
-Output reference_output(const Workload& workload, const Case& item) {
-  return output_or_refusal([&] { return workload.reference(item.input); });
+const Output& reference_output(const Workload& workload, const Case& item) {
+  if (!item.reference) {
+    item.reference = output_or_refusal([&] { return workload.reference(item.input); });
+  }
+  return *item.reference;
 }
 
 std::vector<std::string> unmet_expectations(const Case& item, const Output& reference) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Case {
   Workload::Input input;
   Json written{};                  // a corpus case's input, as its file has it
   Json expected = Json::object();  // and its other fields: values for stages of those names
+  mutable std::optional<Output> reference{};
 };
 
 // Every line of CORPUS/WORKLOAD/*.jsonl. Throws InputError, naming the file and line.
@@ -27,7 +29,8 @@ Case generated_case(const Workload& workload, std::uint64_t seed, std::uint64_t 
 std::string case_name(const Shape<Workload::Input>& shape);
 Case shape_case(const Shape<Workload::Input>& shape);
 
-Output reference_output(const Workload& workload, const Case& item);
+// Computed once, and kept with the case.
+const Output& reference_output(const Workload& workload, const Case& item);
 
 // How the reference differs from what a corpus case expects. Throws InputError for an unknown
 // stage.

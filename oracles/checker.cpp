@@ -35,7 +35,7 @@ Checker::Checker(const Workload& workload, const std::vector<Backend>& backends,
 
 std::optional<std::string> Checker::spend_emulator_budget(const Case& item) {
   // Even an empty case costs some launches.
-  const std::uint64_t work = std::max<std::uint64_t>(workload_->work(item.input), 2048);
+  const std::uint64_t work = std::max<std::uint64_t>(workload_->emulator_cost(item.input), 2048);
   if (work > budget_.per_case || work > budget_.in_all) {
     return "over the emulator's budget, which --backend emulator lifts";
   }
@@ -44,7 +44,7 @@ std::optional<std::string> Checker::spend_emulator_budget(const Case& item) {
 }
 
 std::vector<Failure> Checker::check(const Case& item) {
-  const Output reference = reference_output(*workload_, item);
+  const Output& reference = reference_output(*workload_, item);
   std::vector<Failure> failures;
   for (const std::string& difference : unmet_expectations(item, reference)) {
     failures.push_back({item.name, nullptr, difference});

@@ -29,7 +29,7 @@ struct Failure {
   std::string what;
 };
 
-// The emulator is thousands of times slower than a card. Both limits count Workload::work.
+// The emulator is thousands of times slower than a card. Both limits count emulator_cost.
 struct EmulatorBudget {
   std::uint64_t per_case = std::uint64_t{1} << 17;
   std::uint64_t in_all = std::uint64_t{1} << 23;

@@ -4,7 +4,8 @@
 
 namespace lockstep::benches {
 
-// Adds the peers that this build has to the shipped workloads, which must be registered.
-void add_peers(Registry& registry);
+// Each adds the peers that this build has to a workload, which must be registered.
+void add_encoding_peers(Registry& registry);
+void add_similarity_peers(Registry& registry);
 
 }  // namespace lockstep::benches

@@ -10,9 +10,16 @@ namespace {
 // Unused addresses around each allocation, so that an overrun lands in no other.
 constexpr std::size_t gap_bytes = std::size_t{64} << 10;
 
-std::size_t whole_pages(std::size_t bytes) {
-  return (bytes + page_bytes - 1) / page_bytes * page_bytes;
+// Every wait unlocks and locks all device memory, which is far quicker in huge pages.
+std::size_t page_bytes_for(std::size_t bytes) {
+  return bytes >= huge_page_bytes / 4 ? huge_page_bytes : page_bytes;
 }
+
+std::size_t round_up(std::size_t number, std::size_t unit) {
+  return (number + unit - 1) / unit * unit;
+}
+
+std::size_t whole_pages(std::size_t bytes) { return round_up(bytes, page_bytes_for(bytes)); }
 
 std::size_t offset_in(const Pages& pages, const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(pages.data());
@@ -40,12 +47,16 @@ void* Heap::allocate(gpu::Memory memory, std::size_t bytes) {
   }
   Arena& arena = memory == gpu::Memory::device ? device_ : host_;
   const std::size_t reserved = whole_pages(std::min(bytes, capacity_bytes));
-  std::size_t offset = gap_bytes;
+  const auto base = reinterpret_cast<std::uintptr_t>(arena.pages.data());
+  const auto place_after = [&](std::size_t end) {
+    return round_up(base + end + gap_bytes, page_bytes_for(bytes)) - base;
+  };
+  std::size_t offset = place_after(0);
   for (const auto& [taken, allocation] : arena.by_offset) {
     if (offset + reserved + gap_bytes <= taken) {
       break;
     }
-    offset = taken + whole_pages(allocation.bytes.size()) + gap_bytes;
+    offset = place_after(taken + whole_pages(allocation.bytes.size()));
   }
   if (offset + reserved > capacity_bytes) {
     throw gpu::OutOfMemory(fmt::format("allocation of {} bytes: the emulator has {} GiB in all",
@@ -53,6 +64,9 @@ void* Heap::allocate(gpu::Memory memory, std::size_t bytes) {
   }
   std::byte* data = arena.pages.data() + offset;
   arena.pages.open(offset, reserved);
+  if (page_bytes_for(bytes) == huge_page_bytes) {
+    arena.pages.prefer_huge(offset, reserved);
+  }
   std::memset(data, poison, bytes);
   if (memory == gpu::Memory::device) {
     arena.pages.close(offset, reserved);

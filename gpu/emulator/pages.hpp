@@ -10,6 +10,7 @@
 namespace lockstep::emulator {
 
 inline constexpr std::size_t page_bytes = 4096;
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
 // Reserved addresses. They take no memory, and cannot be touched until they are opened.
 class Pages {
@@ -30,6 +31,9 @@ class Pages {
   }
   void close(std::size_t offset, std::size_t bytes) const noexcept {
     mprotect(data() + offset, bytes, PROT_NONE);
+  }
+  void prefer_huge(std::size_t offset, std::size_t bytes) const noexcept {
+    madvise(data() + offset, bytes, MADV_HUGEPAGE);
   }
   void discard(std::size_t offset, std::size_t bytes) const noexcept {
     madvise(data() + offset, bytes, MADV_DONTNEED);

@@ -2,6 +2,7 @@
 
 #include "gpu/encoding/kernels.hpp"
 #include "gpu/runtime/grid_size.hpp"
+#include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/warp.cuh"
 
 namespace lockstep::encoding {
@@ -12,7 +13,7 @@ constexpr unsigned block_threads = 256;
 __global__ void count_bad_offsets_kernel(Batch batch, unsigned long long* total) {
   for (auto index = gpu::grid_thread_index(); index < batch.offsets.size();
        index += gpu::grid_threads()) {
-    if (is_bad_offset(batch, index)) {
+    if (is_bad_offset(batch.offsets, index, batch.bytes.size())) {
       atomicAdd(total, 1);
     }
   }

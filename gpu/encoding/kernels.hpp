@@ -22,12 +22,6 @@ struct Batch {
   }
 };
 
-// Offsets may not fall or leave the bytes.
-LOCKSTEP_INLINE bool is_bad_offset(const Batch& batch, std::uint64_t index) {
-  return batch.offsets[index] - batch.origin > batch.bytes.size() ||
-         (index > 0 && batch.offsets[index] < batch.offsets[index - 1]);
-}
-
 struct BatchKernels {
   static constexpr const char* library = "lockstep_encoding_kernels";
 

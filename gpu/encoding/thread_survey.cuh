@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "gpu/encoding/facts.hpp"
-#include "gpu/runtime/bit_select.cuh"
+#include "gpu/runtime/bit_logic.cuh"
 #include "gpu/runtime/warp.cuh"
 
 namespace lockstep::encoding::device {

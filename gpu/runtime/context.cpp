@@ -119,6 +119,8 @@ std::size_t Context::chunk_bytes_or(std::size_t tuned) const {
   return settings().chunk_bytes == 0 ? tuned : settings().chunk_bytes;
 }
 
+std::size_t Context::thread_count() const { return state_->threads.count(); }
+
 void Context::parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   state_->threads.parallel_for(count, body);
 }

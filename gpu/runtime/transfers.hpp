@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include <lockstep/context.hpp>
 
@@ -33,6 +34,14 @@ std::span<const T> make_resident(Context& context, Scratch& scratch, std::span<c
   }
   const std::span<T> copy = scratch.take<T>(array.size());
   context.upload(array, copy);
+  return copy;
+}
+
+// A copy on the host of an array in any kind of memory.
+template <class T>
+std::vector<T> download(Context& context, std::span<const T> array) {
+  std::vector<T> copy(array.size());
+  context.stream().copy(array, std::span(copy));
   return copy;
 }
 

@@ -1,4 +1,4 @@
-// Warp-wide pieces. All 32 lanes must call each, and all get the result. No shared memory.
+// Warp-wide pieces. All 32 lanes must call each, and all get a result. No shared memory.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -24,6 +24,16 @@ template <class T, class Combine>
 __device__ __forceinline__ T warp_reduce(T value, Combine combine) {
   for (int distance = warp_lanes / 2; distance > 0; distance /= 2) {
     value = combine(value, __shfl_xor_sync(all_lanes, value, distance));
+  }
+  return value;
+}
+
+// Five shuffles. Each lane gets the sum up to and including its own value.
+template <class T>
+__device__ __forceinline__ T warp_inclusive_sum(T value) {
+  for (unsigned distance = 1; distance < warp_lanes; distance *= 2) {
+    const T below = __shfl_up_sync(all_lanes, value, distance);
+    value += lane_index() >= distance ? below : 0;
   }
   return value;
 }

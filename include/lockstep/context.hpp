@@ -61,6 +61,7 @@ class Context {
   static void require_host_memory(std::span<const std::byte> array);
   [[nodiscard]] PhaseLog* phase_log() const;
   [[nodiscard]] std::size_t chunk_bytes_or(std::size_t tuned) const;
+  [[nodiscard]] std::size_t thread_count() const;
   // Calls body(0) to body(count - 1) on the context's threads. Calls may nest.
   void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 

@@ -18,4 +18,7 @@ inline Json bytes_to_json(std::span<const std::uint8_t> bytes) {
 // Throws InputError for anything but bytes or pairs of hexadecimal digits.
 std::vector<std::uint8_t> bytes_from_json(const Json& json);
 
+// Throws InputError, naming `what`, for anything but a whole number up to `most`.
+std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_view what);
+
 }  // namespace lockstep

@@ -51,11 +51,13 @@ auto in_one_step(const Function& function) {
 template <class Input>
 struct Shape {
   std::string name;
-  std::function<Input()> make;
+  std::function<Input()> make;  // may throw Unavailable
   std::vector<std::string> routes;
   // The reference takes seconds on it, so `check` leaves its pin alone and `bench --quick` skips
   // it.
   bool is_large = false;
+  // Its stages hold only a seeded sample of the results, and its rows say so.
+  bool is_sampled = false;
 };
 
 }  // namespace lockstep

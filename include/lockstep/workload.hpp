@@ -17,8 +17,9 @@
 namespace lockstep {
 
 // An adapter may also have:
-//   static std::uint64_t work(const Input&);     in `unit`s; what rates and budgets count
+//   static std::uint64_t work(const Input&);     in `unit`s; what rates count
 //   static constexpr const char* unit;           "bytes", "cells"
+//   static std::uint64_t emulator_cost(const Input&);       for budgets, if not `work`
 //   static Input from_file(const std::filesystem::path&);   for `check --input`
 //   static std::vector<Shape<Input>> shapes();              for `bench`
 // An InputError from the reference is a result too: every route must throw the same one.
@@ -43,6 +44,7 @@ struct Workload {
   std::function<Json(const Input&)> to_json{};
   std::function<Output(const Input&)> reference{};
   std::function<std::uint64_t(const Input&)> work = [](const Input&) { return 1; };
+  std::function<std::uint64_t(const Input&)> emulator_cost{};
   std::function<Input(const std::filesystem::path&)> from_file{};  // may be empty
   std::vector<Route<Input>> routes{};
   std::vector<Shape<Input>> shapes{};
@@ -106,12 +108,19 @@ void Registry::add() {
     workload.unit = A::unit;
     workload.work = [](const std::any& input) { return A::work(typed<Input>(input)); };
   }
+  workload.emulator_cost = workload.work;
+  if constexpr (requires { &A::emulator_cost; }) {
+    workload.emulator_cost = [](const std::any& input) {
+      return A::emulator_cost(typed<Input>(input));
+    };
+  }
   if constexpr (requires { &A::from_file; }) {
     workload.from_file = A::from_file;
   }
   if constexpr (requires { &A::shapes; }) {
     for (const Shape<Input>& shape : A::shapes()) {
-      workload.shapes.push_back({shape.name, shape.make, shape.routes, shape.is_large});
+      workload.shapes.push_back(
+          {shape.name, shape.make, shape.routes, shape.is_large, shape.is_sampled});
     }
   }
   insert(std::move(workload));

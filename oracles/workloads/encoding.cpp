@@ -16,13 +16,6 @@ encoding::ByteView file_of(const EncodingInput& input, std::size_t index) {
       .subspan(input.offsets[index], input.offsets[index + 1] - input.offsets[index]);
 }
 
-std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_view what) {
-  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > most) {
-    throw InputError(fmt::format("{} must be a whole number from 0 to {}", what, most));
-  }
-  return json.get<std::uint64_t>();
-}
-
 Histogram histogram_from(const Json& json) {
   Histogram histogram{};
   if (!json.is_array() || json.size() != histogram.size()) {

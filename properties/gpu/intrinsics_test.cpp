@@ -1,5 +1,5 @@
 // Every intrinsic gives the same bits on the emulator as on a card. So that this holds where there
-// is no card, recorded_on_h100.json has the digest of what an H100 gave for each.
+// is no card, recorded_on_hopper.json has the digest of what an H100 or H200 gave for each.
 #include <algorithm>
 
 #include <lockstep/input_file.hpp>
@@ -47,12 +47,12 @@ std::string digest_of(const std::vector<std::uint64_t>& results) {
 class Intrinsic : public testing::TestWithParam<unsigned> {
  protected:
   static std::string recorded() {
-    static const Json digests = Json::parse(read_file("properties/gpu/recorded_on_h100.json"));
+    static const Json digests = Json::parse(read_file("properties/gpu/recorded_on_hopper.json"));
     return digests.value(probe_names.at(GetParam()), "nothing");
   }
 };
 
-TEST_P(Intrinsic, EmulatorGivesWhatAnH100Gave) {
+TEST_P(Intrinsic, EmulatorGivesWhatACardGave) {
   EXPECT_EQ(digest_of(run(gpu::emulator(), GetParam())), recorded());
 }
 

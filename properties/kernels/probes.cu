@@ -2,7 +2,8 @@
 
 #include <lockstep/gpu.hpp>
 
-#include "gpu/runtime/bit_select.cuh"
+#include "gpu/runtime/bit_logic.cuh"
+#include "gpu/runtime/carry_chain.cuh"
 #include "gpu/runtime/warp.cuh"
 #include "properties/kernels/probes.hpp"
 
@@ -38,6 +39,24 @@ __device__ std::uint64_t atomic_effect(std::uint64_t* room, T start, Atomic atom
 template <class Low>
 __device__ std::uint64_t with_flags(unsigned value, const Low& low, const bool& high) {
   return std::uint64_t{value} << 2 | (low ? 1U : 0U) | (high ? 2U : 0U);
+}
+
+// The second and third words add up to all ones, so that a carry must pass through them.
+template <int Words>
+__device__ std::uint64_t sum_with_carries(Operands operands) {
+  unsigned sum[Words];
+  unsigned addend[Words];
+  for (int word = 0; word < Words; ++word) {
+    sum[word] = static_cast<unsigned>(operands.a >> (8 * word));
+    addend[word] = word % 3 == 0 ? static_cast<unsigned>(operands.b >> (8 * word)) : ~sum[word];
+  }
+  auto carries = static_cast<unsigned>(operands.c);
+  gpu::add_with_carries(sum, addend, carries);
+  std::uint64_t digest = carries;
+  for (const unsigned word : sum) {
+    digest = digest * 0x9E3779B97F4A7C15 + word;
+  }
+  return digest;
 }
 
 template <class... T>

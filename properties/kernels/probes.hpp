@@ -56,6 +56,10 @@
   PROBE(umulhi, __umulhi(ua, ub)) \
   PROBE(mul64hi, __mul64hi(la, lb)) \
   PROBE(umul64hi, __umul64hi(a, b)) \
+  PROBE(dp2a_lo_int, __dp2a_lo(ia, ib, ic)) \
+  PROBE(dp2a_hi_int, __dp2a_hi(ia, ib, ic)) \
+  PROBE(dp2a_lo_unsigned, __dp2a_lo(ua, ub, uc)) \
+  PROBE(dp2a_hi_unsigned, __dp2a_hi(ua, ub, uc)) \
   PROBE(vadd2, __vadd2(ua, ub)) \
   PROBE(vsub2, __vsub2(ua, ub)) \
   LOCKSTEP_EXTREME_PROBES(PROBE, max) \
@@ -108,6 +112,9 @@
   PROBE(atomicCAS_unsigned, ATOMIC(atomicCAS, ua, ub, uc)) \
   PROBE(atomicCAS_64, ATOMIC(atomicCAS, a, b, c)) \
   PROBE(select, gpu::select(ua, ub, uc)) \
+  PROBE(add_with_carries_1, sum_with_carries<1>(*operands)) \
+  PROBE(add_with_carries_4, sum_with_carries<4>(*operands)) \
+  PROBE(warp_inclusive_sum, gpu::warp_inclusive_sum(a)) \
   PROBE(warp_sum, gpu::warp_sum(ua)) \
   PROBE(warp_min, gpu::warp_min(ua | 1U << lane)) \
   PROBE(warp_or, gpu::warp_or(1U << ua % 32)) \

@@ -69,12 +69,6 @@ void run_batch(Context& context, const Batch& batch, std::span<Histogram> histog
       .count_batch(context.stream(), batch, histograms.data());
 }
 
-std::vector<std::uint64_t> download(Context& context, std::span<const std::uint64_t> offsets) {
-  std::vector<std::uint64_t> copy(offsets.size());
-  context.stream().copy(offsets, std::span(copy));
-  return copy;
-}
-
 // The device checks the offsets. The host looks at them only to say what is wrong.
 void check_resident_offsets(Context& context, const Batch& batch) {
   unsigned long long bad_offsets = 0;
@@ -84,7 +78,7 @@ void check_resident_offsets(Context& context, const Batch& batch) {
         .count_bad_offsets(context.stream(), batch, total.data());
   });
   if (bad_offsets > 0) {
-    check_offsets({batch.bytes, download(context, batch.offsets)});
+    check_offsets(gpu::download(context, batch.offsets), batch.bytes.size());
   }
 }
 
@@ -100,9 +94,9 @@ template <class Result>
 void run_host_batch(Context& context, Batch batch, std::span<Result> results) {
   std::vector<std::uint64_t> downloaded;
   if (gpu::is_resident(context, batch.offsets)) {
-    batch.offsets = downloaded = download(context, batch.offsets);
+    batch.offsets = downloaded = gpu::download(context, batch.offsets);
   }
-  check_offsets(batch);
+  check_offsets(batch.offsets, batch.bytes.size());
   const std::size_t max_bytes = context.chunk_bytes_or(tuned_section_bytes);
   const std::size_t max_files = max_bytes / sizeof(Result) + 1;
   for (std::size_t first = 0, end = 0; first < batch.count(); first = end) {

@@ -41,7 +41,7 @@ void run(Context& context, const Files& files, std::span<Result> results, Engine
     return;
   }
   const Batch batch{files.bytes, offsets};
-  check_offsets(batch);
+  check_offsets(offsets, files.bytes.size());
   if (backend == Backend::host) {
     engines.host(context, files, results);
     return;

@@ -1,29 +1,13 @@
 // For batches whose offsets the host can read.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdint>
 
-#include <lockstep/error.hpp>
-
 #include "gpu/encoding/kernels.hpp"
+#include "gpu/runtime/offsets.hpp"
 
 namespace lockstep::encoding {
-
-inline void check_offsets(const Batch& batch) {
-  for (std::size_t index = 0; index < batch.offsets.size(); ++index) {
-    if (is_bad_offset(batch, index)) {
-      const std::uint64_t offset = batch.offsets[index];
-      throw InputError(
-          offset > batch.bytes.size()
-              ? fmt::format("offsets[{}] is {}, past the end of {} bytes", index, offset,
-                            batch.bytes.size())
-              : fmt::format("offsets[{}] is {}, less than the one before it", index, offset));
-    }
-  }
-}
 
 // The end of the longest run of files from `first` that is within both limits; at least one file.
 inline std::size_t end_of_run(const Batch& batch, std::size_t first, std::uint64_t max_bytes,

@@ -1,5 +1,6 @@
-// Hopper's dynamic-programming instructions. Each rule is written for one value, and applied to a
-// whole register (s32, u32) or to both its halves (s16x2, u16x2).
+// Hopper's dynamic-programming instructions, and others on halves of a register. Each rule is
+// written for one value, and applied to a whole register (s32, u32) or to both its halves (s16x2,
+// u16x2).
 #pragma once
 
 #include <cstdint>
@@ -87,6 +88,21 @@ inline unsigned __vsub2(unsigned x, unsigned y) {
                                                            y);
 }
 
+// The halves of the first operand times two bytes of the second, plus the third.
+#define LOCKSTEP_DOT_PRODUCT(name, shift, T, Half, Byte)                                   \
+  inline T name(T halves, T bytes, T sum) {                                                \
+    const auto product = [&](int which) {                                                  \
+      return lockstep::emulator::half_of<Half>(static_cast<unsigned>(halves), which) *     \
+             static_cast<Byte>(bytes >> ((shift) + 8 * which));                            \
+    };                                                                                     \
+    return lockstep::emulator::wrapping_add(sum, static_cast<T>(product(0) + product(1))); \
+  }
+LOCKSTEP_DOT_PRODUCT(__dp2a_lo, 0, int, std::int16_t, std::int8_t)
+LOCKSTEP_DOT_PRODUCT(__dp2a_hi, 16, int, std::int16_t, std::int8_t)
+LOCKSTEP_DOT_PRODUCT(__dp2a_lo, 0, unsigned, std::uint16_t, std::uint8_t)
+LOCKSTEP_DOT_PRODUCT(__dp2a_hi, 16, unsigned, std::uint16_t, std::uint8_t)
+
+#undef LOCKSTEP_DOT_PRODUCT
 #undef LOCKSTEP_DPX_WHOLE
 #undef LOCKSTEP_DPX_HALVES
 #undef LOCKSTEP_DPX_TERNARY

@@ -34,13 +34,13 @@ Trial prepare_cub(Context& context, const adapters::EncodingInput& input) {
 
 }  // namespace
 
-void add_peers(Registry& registry) {
+void add_encoding_peers(Registry& registry) {
   registry.add_peer<adapters::EncodingAdapter>({"cub", Side::device, prepare_cub, {"histogram"}});
 }
 
 #else
 
-void add_peers(Registry& /*registry*/) {}
+void add_encoding_peers(Registry& /*registry*/) {}
 
 #endif
 

@@ -1,0 +1,4 @@
+#include "gpu/similarity/cell_lane.cuh"
+
+LOCKSTEP_EXPORT_KERNELS(lockstep::similarity::SweepKernels<lockstep::similarity::Mode::local>,
+                        similarity::launch_cell_sweep<similarity::Mode::local>)

@@ -1,0 +1,223 @@
+// kseq.h would skip text that it does not understand and could name no line, so these read lines.
+#include <lockstep/similarity_files.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include <lockstep/input_file.hpp>
+#include <lockstep/json.hpp>
+#include <lockstep/similarity.hpp>
+
+#include "workloads/text_file.hpp"
+
+namespace lockstep::similarity {
+namespace {
+
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {
+    if (text.find('\n') == std::string_view::npos && text.find('\r') < text.size() - 1) {
+      throw InputError("its lines end in CR alone; save it with LF or CRLF");
+    }
+  }
+
+  // Without its LF or CRLF.
+  std::optional<std::string_view> next() {
+    if (rest_.empty()) {
+      return std::nullopt;
+    }
+    ++number_;
+    std::string_view line = rest_.substr(0, rest_.find('\n'));
+    was_ended_ = line.size() < rest_.size();
+    rest_.remove_prefix(line.size() + (was_ended_ ? 1 : 0));
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    return line;
+  }
+
+  std::optional<std::string_view> next_not_blank() {
+    auto line = next();
+    while (line && line->find_first_not_of(" \t") == std::string_view::npos) {
+      line = next();
+    }
+    return line;
+  }
+
+  [[nodiscard]] bool was_ended() const { return was_ended_; }
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw InputError(fmt::format("line {}: {}", number_, cause));
+  }
+
+ private:
+  std::string_view rest_;
+  std::size_t number_ = 0;
+  bool was_ended_ = true;
+};
+
+void start_record(Records& records, std::string_view header) {
+  header.remove_prefix(std::min(header.size(), header.find_first_not_of(" \t", 1)));
+  records.names.add(header.substr(0, header.find_first_of(" \t")));
+  records.strings.add("");
+}
+
+// Blanks in a sequence only lay it out.
+void extend_record(Records& records, const Lines& lines, std::string_view line) {
+  std::vector<std::uint8_t>& bytes = records.strings.bytes;
+  const auto is_special = [](std::uint8_t byte) { return byte <= ' ' || byte == '>'; };
+  if (std::ranges::count_if(line, is_special) == 0) {
+    bytes.insert(bytes.end(), line.begin(), line.end());
+  } else {
+    for (const char letter : line) {
+      if (!is_special(letter)) {
+        bytes.push_back(letter);
+      } else if (letter != ' ' && letter != '\t') {
+        lines.fail(fmt::format("there is a {:?} inside a sequence", letter));
+      }
+    }
+  }
+  records.strings.offsets.back() = bytes.size();
+}
+
+void read_fasta(Lines lines, Records& records) {
+  while (const auto line = lines.next_not_blank()) {
+    if (line->starts_with('>')) {
+      if (!lines.was_ended()) {
+        lines.fail("the file is cut off in a header");
+      }
+      start_record(records, *line);
+    } else if (!line->starts_with(';')) {
+      if (records.strings.count() == 0) {
+        lines.fail("FASTA must start with a header, which starts with '>'");
+      }
+      extend_record(records, lines, *line);
+    }
+  }
+}
+
+void read_fastq(Lines lines, Records& records) {
+  const auto next_in_record = [&] {
+    const auto line = lines.next_not_blank();
+    if (!line) {
+      lines.fail("the file is cut off inside a record");
+    }
+    return *line;
+  };
+  while (const auto header = lines.next_not_blank()) {
+    if (!header->starts_with('@')) {
+      lines.fail("a FASTQ record must start with '@'");
+    }
+    start_record(records, *header);
+    for (auto line = next_in_record(); !line.starts_with('+'); line = next_in_record()) {
+      if (line.starts_with('@')) {
+        lines.fail("the record before this one has no qualities");
+      }
+      extend_record(records, lines, line);
+    }
+    const std::size_t symbols = records.strings[records.strings.count() - 1].size();
+    std::size_t qualities = 0;
+    while (qualities < symbols) {
+      qualities += next_in_record().find_last_not_of(" \t") + 1;
+    }
+    if (qualities != symbols) {
+      lines.fail(fmt::format("the qualities do not match the record's {} symbols", symbols));
+    }
+  }
+}
+
+void read_json(std::string_view text, Records& records) {
+  Json array;
+  try {
+    array = Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(printable(message.substr(message.find("] ") + 2, 200)));
+  }
+  if (!array.is_array()) {
+    throw InputError("the JSON must be an array of strings");
+  }
+  for (const Json& element : array) {
+    if (!element.is_string()) {
+      throw InputError(fmt::format("element {} of the array is {}, not a string",
+                                   records.strings.count(), element.type_name()));
+    }
+    records.strings.add(element.get_ref<const std::string&>());
+  }
+}
+
+InputFormat format_of(std::string path, std::string_view text) {
+  std::ranges::transform(path, path.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::tolower(letter));
+  });
+  path.resize(path.size() - (path.ends_with(".gz") ? 3 : 0));
+  const auto has = [extension = std::filesystem::path(path).extension()](
+                       std::initializer_list<const char*> extensions) {
+    return std::ranges::count(extensions, extension) > 0;
+  };
+  if (has({".fasta", ".fa", ".faa", ".fna", ".ffn", ".frn", ".fas", ".fsa", ".mfa"})) {
+    return InputFormat::fasta;
+  }
+  if (has({".fastq", ".fq"})) {
+    return InputFormat::fastq;
+  }
+  if (has({".json"})) {
+    return InputFormat::json;
+  }
+  if (has({".bz2", ".xz", ".zst", ".zip"})) {
+    throw InputError("of compressed files, only gzip is read");
+  }
+  if (text.starts_with('>')) {
+    throw InputError(
+        "it starts with '>'; say whether it is FASTA with --input-format fasta or --input-format "
+        "lines");
+  }
+  return InputFormat::lines;
+}
+
+template <class Parse>
+auto parse_file(const std::string& path, Parse parse) {
+  const std::string text = read_text(path);
+  try {
+    return parse(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
+  }
+}
+
+}  // namespace
+
+Records read_records(const std::string& path, std::optional<InputFormat> format) {
+  return parse_file(path, [&](std::string_view text) {
+    Records records{format ? *format : format_of(path, text), {}, {}};
+    records.strings.bytes.reserve(text.size());
+    if (records.format == InputFormat::fasta) {
+      read_fasta(Lines(text), records);
+    } else if (records.format == InputFormat::fastq) {
+      read_fastq(Lines(text), records);
+    } else if (records.format == InputFormat::json) {
+      read_json(text, records);
+    } else {
+      Lines lines(text);
+      while (const auto line = lines.next()) {
+        records.strings.add(*line);
+      }
+    }
+    return records;
+  });
+}
+
+Matrix load_matrix(const std::string& name_or_path) {
+  if (const auto matrix = built_in_matrix(name_or_path)) {
+    return *matrix;
+  }
+  if (std::error_code unreadable;
+      name_or_path != "-" && !std::filesystem::exists(name_or_path, unreadable) && !unreadable) {
+    throw InputError(fmt::format("{} is no file, and none of the matrices {}",
+                                 printable(name_or_path),
+                                 fmt::join(built_in_matrix_names(), ", ")));
+  }
+  return parse_file(name_or_path, parse_matrix);
+}
+
+}  // namespace lockstep::similarity

@@ -1,0 +1,60 @@
+// The four shapes, from the reference's one pair at a time.
+#include <algorithm>
+
+#include <lockstep/similarity_reference.hpp>
+
+#include "workloads/similarity/engines.hpp"
+
+namespace lockstep::similarity {
+namespace {
+
+class ReferenceScorer final : public Scorer {
+ public:
+  explicit ReferenceScorer(const Rules& rules) : rules_(&rules) {}
+
+  void matrix(const Job& job, std::span<Score> scores, std::size_t row_stride) override {
+    check_strings(*rules_, job, lengths_);
+    for (std::size_t query = 0; query < job.queries.count(); ++query) {
+      for (std::size_t candidate = 0; candidate < job.candidates.count(); ++candidate) {
+        scores[query * row_stride + candidate] = score(job, query, candidate);
+      }
+    }
+  }
+
+  void pairs(const Job& job, std::span<Score> scores) override {
+    check_strings(*rules_, job, lengths_);
+    for (std::size_t pair = 0; pair < scores.size(); ++pair) {
+      scores[pair] = score(job, pair, pair);
+    }
+  }
+
+  void top(const Job& job, std::size_t count, std::span<Hit> hits) override {
+    check_strings(*rules_, job, lengths_);
+    for (std::size_t query = 0; query < job.queries.count(); ++query) {
+      std::vector<Hit> all;
+      for (std::uint32_t candidate = 0; candidate < job.candidates.count(); ++candidate) {
+        if (!job.is_within || candidate != query) {
+          all.push_back({candidate, score(job, query, candidate)});
+        }
+      }
+      std::ranges::copy(reference::best(rules_->costs.measure, all, count), &hits[query * count]);
+    }
+  }
+
+ private:
+  [[nodiscard]] Score score(const Job& job, std::size_t query, std::size_t candidate) const {
+    return static_cast<Score>(
+        reference::score(rules_->costs, job.queries[query], job.candidates[candidate]));
+  }
+
+  const Rules* rules_;
+  std::vector<std::uint32_t> lengths_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scorer> reference_scorer(const Rules& rules) {
+  return std::make_unique<ReferenceScorer>(rules);
+}
+
+}  // namespace lockstep::similarity
