@@ -5,6 +5,7 @@ lockstep_add_kernels(lockstep_test_kernels kernels/faulty.cu kernels/probes.cu k
 add_executable(lockstep_tests
   cli/harness_commands_test.cpp
   cli/run_encoding_test.cpp
+  cli/run_similarity_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
   gpu/emulator_test.cpp
@@ -13,7 +14,10 @@ add_executable(lockstep_tests
   gpu/runtime_test.cpp
   gpu/sound_kernels_test.cpp
   oracles/harness_test.cpp
-  oracles/shipped_test.cpp)
+  oracles/shipped_test.cpp
+  similarity/laws_test.cpp
+  similarity/library_test.cpp
+  similarity/oracles_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE
   lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main)
 target_compile_definitions(lockstep_tests PRIVATE

@@ -13,7 +13,8 @@ struct BitStrip {
 
   // One row. `more` and `less` bring the change down the column before the first, and take away
   // that down the last.
-  LOCKSTEP_RULE void advance(const typename Bits::Equal (&equal)[Words], Word& more, Word& less) {
+  LOCKSTEP_RULE void advance(const typename Bits::Equal (&equal)[Words], typename Bits::Carry& more,
+                             typename Bits::Carry& less) {
     Word sum[Words];
     LOCKSTEP_UNROLL
     for (int word = 0; word < Words; ++word) {

@@ -15,6 +15,7 @@ namespace {
 template <int Words>
 struct RegisterBits {
   using Word = unsigned;
+  using Carry = unsigned;
 
   // Two digits' masks, which cost nothing to combine on the way.
   struct Equal {

@@ -103,13 +103,14 @@ std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
     shapes.push_back({kind.name + "-" + suffix, std::move(make), std::move(routes), true, true});
   };
   for (const Kind& kind : {dna, text, global, local}) {
-    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core", "cross-avx2"};
+    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core"};
     with_host.insert(with_host.end(), kind.peers.begin(), kind.peers.end());
+    add(kind, "1x1-5000", random_sets(kind, 1, 1, {5000, 5000}), with_host);
+    with_host.emplace_back("cross-avx2");
     add(kind, "4096x4096-3to16", random_sets(kind, 4096, 4096, {3, 16}),
         {"cross-resident", "cross", "cross-one-core"});
     add(kind, "184x184-100", random_sets(kind, 184, 184, {100, 100}), with_host);
     add(kind, "32x32-1000", random_sets(kind, 32, 32, {1000, 1000}), with_host);
-    add(kind, "1x1-20000", random_sets(kind, 1, 1, {20'000, 20'000}), with_host);
     add(kind, "2048x2048-100", random_sets(kind, 2048, 2048, {100, 100}), {"cross-resident"});
     add(kind, "512x512-1000", random_sets(kind, 512, 512, {1000, 1000}), {"cross-resident"});
     add(kind, "512x512-50to2000", random_sets(kind, 512, 512, {50, 2000}), {"cross-resident"});

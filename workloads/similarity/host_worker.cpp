@@ -46,6 +46,17 @@ std::uint32_t* decode(const Costs& costs, ByteView string, std::uint32_t* symbol
   return symbols;
 }
 
+// Cells grow by a step at a time, so the largest comes close to the limit before any passes it.
+bool may_have_overflowed(const Group& group) {
+  for (std::size_t streamed = 0; streamed < group.streamed.size(); ++streamed) {
+    if (std::ranges::max(std::span(&group.scores[streamed * group.stride], group.held.size())) >
+        UINT16_MAX - bias - INT8_MAX) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void Worker::Decoded::assign(const Costs& costs, const Selection& selection) {
@@ -100,7 +111,10 @@ bool Worker::is_faster_alone(std::span<const Symbols> group, std::size_t lanes) 
     return rules_->tuning.spread == Spread::always;
   }
   if (rules_->recurrence.mode == Mode::bits) {
-    return group.size() == 1 || group[1].size() * 8 < group[0].size();
+    // Only a long string fills a vector by itself.
+    const std::size_t speed_alone = group[0].size() > 1024 ? 4 : 1;
+    return group.size() == 1 ||
+           (group.size() - 1) * group[1].size() * 4 < group[0].size() * speed_alone;
   }
   // In vector cells for each row. Alone, each string pays for a scan, and its cells cost more.
   std::size_t alone = 0;
@@ -122,15 +136,25 @@ void Worker::score(const Selection& streamed) {
               0,
               scores_.data(),
               stride()};
-  for (std::span<const Symbols> rest = sorted_; !rest.empty();
-       rest = rest.subspan(group.held.size())) {
-    group.lane_bytes = lane_bytes(rest.front().size(), longest_streamed);
+  bool overflowed = false;
+  for (std::span<const Symbols> rest = sorted_; !rest.empty();) {
+    // Local alignments of long strings seldom score near their bound, so it pays to try 16 bits
+    // first.
+    const unsigned safe_bytes = lane_bytes(rest.front().size(), longest_streamed);
+    const bool is_try = safe_bytes == 4 && rules_->recurrence.mode == Mode::local &&
+                        rules_->tuning.tier != Tier::wide && !overflowed;
+    group.lane_bytes = is_try ? 2 : safe_bytes;
     const std::size_t lanes = std::max<std::size_t>(1, kernels_.vector_bytes / group.lane_bytes);
     group.held = rest.first(std::min(lanes, rest.size()));
     const bool is_alone = is_faster_alone(group.held, lanes);
     group.held = is_alone ? rest.first(1) : group.held;
     (is_alone ? kernels_.alone : kernels_.side_by_side)(group, buffers_);
+    if (is_try && may_have_overflowed(group)) {
+      overflowed = true;
+      continue;
+    }
     group.scores += group.held.size();
+    rest = rest.subspan(group.held.size());
 
     usage.spread = usage.spread || is_alone;
     if (rules_->recurrence.mode == Mode::bits) {

@@ -8,8 +8,9 @@ class Striped {
   using Lane = typename Cells::Lane;
   using Value = typename Cells::Value;
   static constexpr std::size_t lanes = Cells::lanes;
-  // A block's profile stays near the first-level cache, and a gap's cost across it fits 16 bits.
-  static constexpr std::size_t max_stretch = 32;
+  // Long enough to pay for the scan, and short enough for a block's cells to stay in cache.
+  static constexpr std::size_t max_stretch = 64;
+  static constexpr int least_telling_cost = 24;
 
   struct Edge {
     Lane cell, gap;
@@ -33,7 +34,7 @@ class Striped {
       const std::int64_t first = static_cast<std::int64_t>(block * stretch * lanes) - padding;
       Profile<D> profile(group, buffers, stretch);
       // The top border, the cells, and the gaps down the columns.
-      Lane* memory = buffers.cells.take<Lane>(3 * max_stretch * lanes);
+      Lane* memory = buffers.cells.take<Lane>((3 * max_stretch + 1) * lanes);
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         const std::int64_t place = first + static_cast<std::int64_t>(lane * stretch);
         profile.set_lane(lane, held, place);
@@ -114,7 +115,7 @@ class Striped {
     if constexpr (M != Mode::local) {
       return gap;
     } else if constexpr (sizeof(Lane) == 2) {
-      return hn::SaturatedSub(gap, Cells::all(cost));
+      return hn::SaturatedSub(gap, Cells::all(std::min(cost, UINT16_MAX)));
     } else {
       return hn::Sub(hn::Max(gap, Cells::all(cost)), Cells::all(cost));
     }
@@ -145,7 +146,7 @@ class Striped {
     const int extend = recurrence.extend;
     const int lane_cost = static_cast<int>(block.stretch) * extend;
     Lane* cells = block.memory + max_stretch * lanes;
-    Lane* downs = cells + max_stretch * lanes;
+    Lane* downs = cells + (max_stretch + 1) * lanes;  // not a multiple of 4 KiB on
     for (std::size_t column = 0; column < block.stretch; ++column) {
       Cells::store(Cells::load(block.memory, column), cells, column);
       Cells::store(gotoh.gap_from(Cells::load(block.memory, column)), downs, column);
@@ -171,15 +172,18 @@ class Striped {
         largest = hn::Max(largest, last);
         diagonal = above;
       }
-      incoming = scan(after(edge->gap, along), lane_cost);
+      incoming = after(edge->gap, along);
+      // A local alignment's gaps seldom outlast a long stretch.
+      if (lane_cost < least_telling_cost ||
+          !hn::AllTrue(D(), hn::Eq(hn::Max(decayed(incoming, lane_cost), no_gap), no_gap))) {
+        incoming = scan(incoming, lane_cost);
+      }
       last = hn::Max(last, decayed(incoming, lane_cost - extend));
       corner = edge->cell;
       *edge++ = {last_of(last), last_of(hn::Max(along, decayed(incoming, lane_cost)))};
     }
     if constexpr (M == Mode::local) {
-      std::array<Lane, lanes> all;
-      hn::StoreU(largest, D(), all.data());
-      return std::ranges::max(all);
+      return hn::GetLane(hn::MaxOfLanes(D(), largest));
     } else {
       return last_of(last);
     }

@@ -1,0 +1,171 @@
+#include <filesystem>
+
+#include "properties/support/command.hpp"
+
+namespace lockstep::tests {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+class RunSimilarity : public Command {
+ protected:
+  void SetUp() override {
+    folder.write("q.txt", "kitten\nflaw\n");
+    folder.write("c.txt", "sitting\nlawn\nkitten\n");
+  }
+
+  [[nodiscard]] std::string out(const std::string& arguments) const {
+    const Finished run = shell("lockstep run similarity " + arguments);
+    EXPECT_EQ(run.status, 0) << run.err;
+    return run.out;
+  }
+
+  void expect_refused(const std::string& name, const std::string& bytes,
+                      const std::string& cause) const {
+    folder.write(name, bytes);
+    expect_refusal("lockstep run similarity --utf8 q.txt " + name, name + ": " + cause);
+  }
+};
+
+TEST_F(RunSimilarity, PrintsEachShapeForPeople) {
+  EXPECT_EQ(out("q.txt c.txt"), "query\tsitting\tlawn\tkitten\nkitten\t3\t5\t0\nflaw\t7\t2\t6\n");
+  EXPECT_EQ(out("q.txt"), "query\tkitten\tflaw\nkitten\t0\t6\nflaw\t6\t0\n");
+  EXPECT_EQ(out("q.txt q.txt --pairs"),
+            "query\tcandidate\tscore\nkitten\tkitten\t0\nflaw\tflaw\t0\n");
+  EXPECT_EQ(out("q.txt c.txt --top 1"),
+            "query\tcandidate\tscore\nkitten\tkitten\t0\nflaw\tlawn\t2\n");
+  EXPECT_EQ(out("- --top 9 <q.txt"), "query\tcandidate\tscore\nkitten\tflaw\t6\nflaw\tkitten\t6\n");
+}
+
+TEST_F(RunSimilarity, JsonHasNamesAndIsTheSameOnEveryBackEnd) {
+  folder.write("a.fa", ">x\"\xFF one\nHEAGAWGHEE\n>y\nPAWHEAE\n");
+  for (const std::string backend : {"reference", "host", "emulator"}) {
+    EXPECT_EQ(shell("lockstep run similarity a.fa --measure local --matrix blosum50 --gap-open 8 "
+                    "--top 1 --format jsonl --backend " +
+                    backend)
+                  .json_lines()
+                  .at(1),
+              (Json{{"query", 1},
+                    {"name", "y"},
+                    {"scores", {28}},
+                    {"candidates", {0}},
+                    {"candidate_names", {"x\"\uFFFD"}},
+                    {"backend", backend}}));
+  }
+}
+
+TEST_F(RunSimilarity, TabsAndEscapesInLabelsStayText) {
+  folder.write("odd.txt", "a\tb\x1b[2J\n\n");
+  EXPECT_EQ(out("odd.txt odd.txt --pairs"),
+            "query\tcandidate\tscore\n\"a\\tb\\x1b[2J\"\t\"a\\tb\\x1b[2J\"\t0\n\"\"\t\"\"\t0\n");
+}
+
+TEST_F(RunSimilarity, AFileAsPeopleSaveItGivesTheCleanFilesScores) {
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"a.txt",
+       "\xEF\xBB\xBF"
+       "ACGT\r\n\r\nGG"},
+      {"a.json", "\xEF\xBB\xBF[\"ACGT\", \"\",\r\n \"\\u0047G\"]"},
+      {"a.fasta", ">a\nACGT\n>b\n>c\nGG\n"},
+      {"a.FA", "\xEF\xBB\xBF\r\n;note\r\n>a x\r\nAC \r\n\r\nG T\r\n> b\r\n\r\n>c\r\nGG"},
+      {"a.fq", "@a\nACGT\n+\n@III\n@b\n\n+\n\n@c\nGG\n+c\n+I"},
+      {"a.fastq", "@a\r\nAC\r\nGT\r\n+\r\nII\r\n@I\r\n\r\n@b\r\n+\r\n@c\r\nGG\r\n+\r\nII\r\n\r\n"}};
+  for (const auto& [name, bytes] : files) {
+    folder.write(name, bytes);
+    const Finished run = shell("gzip -k " + name + "; lockstep run similarity --format jsonl " +
+                               name + " " + name + ".gz");
+    ASSERT_EQ(run.json_lines().size(), 3) << name << run.err;
+    EXPECT_EQ(run.json_lines()[0]["scores"], (Json{0, 4, 3})) << name;
+  }
+}
+
+TEST_F(RunSimilarity, ABrokenFileIsNamedWithItsCause) {
+  expect_refused("a.txt", "ok\ncaf\xE9\n", "line 2: invalid UTF-8 at byte offset 3");
+  expect_refused("a.txt", ">a\nACGT\n",
+                 "it starts with '>'; say whether it is FASTA with --input-format");
+  expect_refused("a.txt", "one\rtwo\r", "its lines end in CR alone");
+  expect_refused("a.txt",
+                 "\xFF\xFE"
+                 "a\0"s,
+                 "it starts with the BOM of UTF-16");
+  expect_refused("a.fa", ">a\nAC\n>b\nA\xFF\n", "record 2 (b): invalid UTF-8");
+  expect_refused("a.fa", "ACGT\n>a\nAC\n", "line 1: FASTA must start with a header");
+  expect_refused("a.fa", ">a\nAC\n>b", "line 3: the file is cut off in a header");
+  expect_refused("a.fa", ">a\nAC>b\nGT\n", "line 2: there is a '>' inside a sequence");
+  expect_refused("a.fa", ">a\nAC\0\0\0"s, "line 2: there is a '\\x00' inside a sequence");
+  expect_refused("a.fq", "@a\nACGT\n", "line 2: the file is cut off inside a record");
+  expect_refused("a.fq", "@a\nACGT\n+\nII", "line 4: the file is cut off inside a record");
+  expect_refused("a.fq", "@a\nACGT\n+\nIIIII\n", "line 4: the qualities do not match");
+  expect_refused("a.fq", "@a\nAC\n+\nII\njunk\n", "line 5: a FASTQ record must start with '@'");
+  expect_refused("a.json", "[\"a\", 1]", "element 1 of the array is number");
+  expect_refused("a.json", "[\"a\"", "parse error at line 1");
+  expect_refused("a.json", std::string(200'000, '[') + std::string(200'000, ']'),
+                 "element 0 of the array is array");
+  expect_refused("a.fa.gz", ">a\nAC\n", "it is named .gz, but is not gzip data");
+  expect_refused("a.fa.zst", "", "of compressed files, only gzip is read");
+  expect_refusal("seq 9999 | gzip | head -c -9 >b.gz; lockstep run similarity b.gz",
+                 "b.gz: the gzip data is cut off");
+  expect_refusal("(seq 99 | gzip | head -c -8; echo 12345678) >b.gz; lockstep run similarity b.gz",
+                 "b.gz: the gzip data is damaged");
+  expect_refusal("lockstep run similarity gone", "gone: No such file");
+  expect_refusal("lockstep run similarity .", ".: Is a directory");
+}
+
+TEST_F(RunSimilarity, TakesAMatrixFileAndNamesABrokenOne) {
+  const std::string command = "lockstep run similarity --measure global --matrix m q.txt";
+  folder.write("m", "\xEF\xBB\xBF# note\r\n\tk\tx\r\nX\t0\t+1\r\nK\t7\t0\r\n");
+  EXPECT_EQ(shell(command + " --format jsonl").json_lines().at(0)["scores"][0], 12);
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"", "the matrix is empty"},
+           {"A C\nA 1 0\n", "the matrix has no row for \"C\""},
+           {"A C\nA 1 0\nC 1", "line 3: there are 1 scores for 2 columns"},
+           {"A\nA 1.5", "line 2: \"1.5\" is not a whole number"},
+           {"A\nA 128", "line 2: \"128\" is not"},
+           {"A a\n", "line 1: \"a\" heads two columns"},
+           {"A\nC 1", "line 2: \"C\" heads no column"},
+           {"A\nA 1\nA 1", "line 3: \"A\" starts two rows"}}) {
+    folder.write("m", text);
+    expect_refusal(command, "m: " + cause);
+  }
+  expect_refusal("lockstep run similarity --measure local --matrix BLOSUM63 q.txt",
+                 "none of the matrices BLOSUM45");
+}
+
+TEST_F(RunSimilarity, WrongUsageNamesItsCause) {
+  expect_refusal("lockstep run similarity q.txt c.txt --pairs", "2 queries and 3 candidates");
+  expect_refusal("lockstep run similarity q.txt --pairs", "--pairs needs a file of candidates");
+  expect_refusal("lockstep run similarity q.txt --top 0", "at least 1");
+  expect_refusal("lockstep run similarity q.txt --gap-open -1",
+                 "-1 is not a whole number from 0 to 127");
+  expect_refusal("lockstep run similarity q.txt --measure local", "need a matrix");
+  expect_refusal("lockstep run similarity - -", "only once");
+}
+
+TEST_F(RunSimilarity, AResultTooLargeForMemoryIsRefusedButItsTopIsNot) {
+  const Finished run = shell("seq 3000000 >many; lockstep run similarity many");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, HasSubstr("too large for memory; --top K"));
+  // The matrix would take 1.4 GB.
+  EXPECT_EQ(
+      shell("seq 120 >few; ulimit -d 1000000; lockstep run similarity few many --top 1 | tail -1")
+          .out,
+      "120\t120\t0\n");
+}
+
+TEST_F(RunSimilarity, FindsARealProteinInAGzippedDatabase) {
+  const std::string data = "/usr/share/doc/mmseqs2/example-data/";
+  if (!std::filesystem::exists(data + "DB.fasta.gz")) {
+    GTEST_SKIP() << data << " of mmseqs2-examples is not installed";
+  }
+  const Json hits =
+      shell("zcat " + data + "DB.fasta.gz | head -2 >one.fa; lockstep run similarity one.fa " +
+            data + "DB.fasta.gz --measure local --matrix BLOSUM62 --top 10 --format jsonl")
+          .json_lines()
+          .at(0);
+  EXPECT_EQ(hits["candidate_names"][0], hits["name"]);
+  EXPECT_EQ(hits["scores"].size(), 10);
+}
+
+}  // namespace
+}  // namespace lockstep::tests

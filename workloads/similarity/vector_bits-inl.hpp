@@ -1,0 +1,117 @@
+// Words of bits in host vectors. Included once for each instruction set.
+
+template <class D>
+struct VectorLogic {
+  using Tag = D;
+  using Lane = hn::TFromD<D>;
+  using Word = hn::Vec<D>;
+  using Equal = Word;
+  static constexpr std::size_t lanes = hn::MaxLanes(D());
+  static constexpr int top_bit = 8 * sizeof(Lane) - 1;
+
+  static HWY_INLINE Word ones() { return hn::Set(D(), hwy::LimitsMax<Lane>()); }
+  static HWY_INLINE Word equal_and(Word equal, Word word) { return hn::And(equal, word); }
+  static HWY_INLINE Word equal_or(Word equal, Word word) { return hn::Or(equal, word); }
+  static HWY_INLINE Word both(Word a, Word b) { return hn::And(a, b); }
+  static HWY_INLINE Word none_of(Word a, Word b, Word c) {
+    return hn::AndNot(hn::Or3(a, b, c), ones());
+  }
+  static HWY_INLINE Word disjoint_either(Word a, Word b) { return hn::Or(a, b); }
+  static HWY_INLINE Word select_or_not(Word choice, Word a, Word b) {
+    return hn::OrAnd(hn::AndNot(hn::Or(choice, b), ones()), choice, a);
+  }
+
+  // The top bit is the carry out of total = part + whole, where part's bits are among whole's.
+  static HWY_INLINE Word carries_of(Word part, Word whole, Word total) {
+    return hn::Or(part, hn::AndNot(total, whole));
+  }
+};
+
+// Each lane is a string of its own.
+template <class D, int Words>
+struct SideBySideBits : VectorLogic<D> {
+  using Logic = VectorLogic<D>;
+  using Word = typename Logic::Word;
+  using Carry = Word;
+  static constexpr int words = Words;
+  static constexpr std::size_t lanes_per_string = 1;
+
+  static HWY_INLINE Carry carry_of(unsigned bit) { return hn::Set(D(), bit); }
+
+  static HWY_INLINE void add(Word (&sum)[Words], const Word (&addend)[Words], Carry& carry) {
+    LOCKSTEP_UNROLL
+    for (int word = 0; word < Words; ++word) {
+      const Word total = hn::Add(hn::Add(sum[word], addend[word]), carry);
+      carry = hn::ShiftRight<Logic::top_bit>(Logic::carries_of(sum[word], addend[word], total));
+      sum[word] = total;
+    }
+  }
+
+  static HWY_INLINE void shift(Word (&all)[Words], Carry& carry) {
+    LOCKSTEP_UNROLL
+    for (Word& word : all) {
+      const Word shifted = hn::Or(hn::Add(word, word), carry);
+      carry = hn::ShiftRight<Logic::top_bit>(word);
+      word = shifted;
+    }
+  }
+};
+
+// All lanes are one string. The carries between them are worked out in an integer, a bit to a lane.
+template <class D, int Words>
+struct EndToEndBits : VectorLogic<D> {
+  using Logic = VectorLogic<D>;
+  using Word = typename Logic::Word;
+  using Carry = std::uint8_t;
+  static constexpr int words = Words;
+  static constexpr std::size_t lanes_per_string = Logic::lanes;
+
+  static HWY_INLINE Carry carry_of(unsigned bit) { return static_cast<Carry>(bit); }
+
+  static HWY_INLINE void add(Word (&sum)[Words], const Word (&addend)[Words], Carry& carry) {
+    std::uint64_t makes = 0;
+    std::uint64_t passes = 0;
+    LOCKSTEP_UNROLL
+    for (int word = 0; word < Words; ++word) {
+      const Word total = hn::Add(sum[word], addend[word]);
+      makes |= top_bits(Logic::carries_of(sum[word], addend[word], total)) << (word * Logic::lanes);
+      passes |= bits_of(D(), hn::Eq(total, Logic::ones())) << (word * Logic::lanes);
+      sum[word] = total;
+    }
+    add_to_lanes(sum, (2 * makes + carry + passes) ^ passes, carry);
+  }
+
+  static HWY_INLINE void shift(Word (&all)[Words], Carry& carry) {
+    std::uint64_t tops = 0;
+    LOCKSTEP_UNROLL
+    for (int word = 0; word < Words; ++word) {
+      tops |= top_bits(all[word]) << (word * Logic::lanes);
+      all[word] = hn::Add(all[word], all[word]);
+    }
+    add_to_lanes(all, 2 * tops + carry, carry);
+  }
+
+ private:
+  template <class Tag>
+  static HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(tag, mask, bytes.data());
+    return bytes.front();
+  }
+
+  static HWY_INLINE std::uint64_t top_bits(Word word) {
+    const hn::RebindToSigned<D> with_sign;
+    return bits_of(with_sign, hn::Lt(hn::BitCast(with_sign, word), hn::Zero(with_sign)));
+  }
+
+  static HWY_INLINE void add_to_lanes(Word (&all)[Words], std::uint64_t bits, Carry& beyond) {
+    LOCKSTEP_UNROLL
+    for (Word& word : all) {
+      const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits)};
+      word =
+          hn::IfThenElse(hn::LoadMaskBits(D(), bytes.data()), hn::Sub(word, Logic::ones()), word);
+      bits >>= Logic::lanes;
+    }
+    beyond = static_cast<Carry>(bits);
+  }
+};
