@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/similarity.hpp>
@@ -19,7 +20,15 @@ using Kind = SimilarityResult::Kind;
 
 // A job this large is done in parts, so that it can show progress.
 constexpr double cells_in_a_part = 2e11;
-constexpr std::size_t least_part_queries = 1024;
+constexpr double least_part_bytes = 16384;
+
+double memory_bytes() {
+  const double machine =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double container = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container)
+                                                                 : machine;
+}
 
 SimilarityResult room_for_result(const RunSimilarityOptions& options, const Records& queries,
                                  const Records& candidates) {
@@ -34,11 +43,9 @@ SimilarityResult room_for_result(const RunSimilarityOptions& options, const Reco
   const std::size_t results = queries.strings.count() * result.per_query;
   const double bytes = static_cast<double>(results) *
                        (options.top ? sizeof(similarity::Hit) : sizeof(similarity::Score));
-  const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   try {
     // Beyond this the allocation may succeed and the process then be killed.
-    if (bytes > memory * 3 / 4) {
+    if (bytes > memory_bytes() * 3 / 4) {
       throw std::bad_alloc();
     }
     options.top ? result.hits.resize(results) : result.scores.resize(results);
@@ -51,21 +58,26 @@ SimilarityResult room_for_result(const RunSimilarityOptions& options, const Reco
   return result;
 }
 
-void score_in_parts(Engine& engine, SimilarityResult& result) {
+// Against one empty string, checking the strings is all that an engine does.
+void check_strings(Engine& engine, const SimilarityResult& result) {
+  const std::array<std::uint64_t, 2> offsets{};
+  std::vector<similarity::Score> unused(result.queries->strings.count());
+  engine.cross(result.queries->strings, {{}, offsets}, unused);
+  unused.resize(result.candidates->strings.count());
+  engine.cross({{}, offsets}, result.candidates->strings, unused);
+}
+
+void score_in_parts(Engine& engine, SimilarityResult& result, Progress& progress) {
   const Strings queries = result.queries->strings;
   const Strings candidates = result.candidates->strings;
-  const double cells =
-      static_cast<double>(queries.bytes.size()) * static_cast<double>(candidates.bytes.size());
-  const std::size_t step =
-      std::max(least_part_queries, static_cast<std::size_t>(static_cast<double>(queries.count()) /
-                                                            (cells / cells_in_a_part + 1)) +
-                                       1);
+  const double part_bytes = std::max(
+      least_part_bytes, cells_in_a_part / static_cast<double>(candidates.bytes.size() + 1));
+  const double parts = static_cast<double>(queries.bytes.size()) / part_bytes;
+  const auto step =
+      static_cast<std::size_t>(static_cast<double>(queries.count()) / std::max(parts, 1.0)) + 1;
   if (step < queries.count()) {
-    // A bad query must not wait for its part to come up.
-    std::vector<similarity::Score> unused(queries.count());
-    engine.cross(queries, {{}, std::array<std::uint64_t, 2>{}}, unused);
+    check_strings(engine, result);  // a bad query must not wait for its part to come up
   }
-  Progress progress;
   for (std::size_t first = 0; first < queries.count(); first += step) {
     progress.show(fmt::format("query {} of {}", first, queries.count()));
     const Strings part{queries.bytes,
@@ -82,10 +94,14 @@ void score_in_parts(Engine& engine, SimilarityResult& result) {
 }
 
 void score(Engine& engine, SimilarityResult& result) {
-  if (result.kind == Kind::pairs) {
+  Progress progress;
+  progress.show_now(fmt::format("scoring {} queries", result.queries->strings.count()));
+  if (result.kind != Kind::pairs && result.scores.empty() && result.hits.empty()) {
+    check_strings(engine, result);
+  } else if (result.kind == Kind::pairs) {
     engine.pairs(result.queries->strings, result.candidates->strings, result.scores);
   } else if (result.queries != result.candidates) {
-    score_in_parts(engine, result);
+    score_in_parts(engine, result, progress);
   } else if (result.kind == Kind::top) {
     engine.top_within(result.queries->strings, result.per_query, result.hits);
   } else {

@@ -133,6 +133,9 @@ class CellLane {
     }
   }
 
+  // The entries are too many to hold, so they are loaded as they are needed.
+  static __device__ __forceinline__ Word look_up(const Word& word) { return word; }
+
   __device__ __forceinline__ void advance(const Word& word, Edge& edge, std::uint32_t first_row) {
     if (Layout.takes_slope && is_sloped_) {
       for (unsigned row = 0; row < word_symbols; ++row) {

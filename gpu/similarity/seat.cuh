@@ -74,6 +74,21 @@ struct Stretch {
 };
 
 // The streamed words are cut evenly, and a part has the strings whose middles are in it.
+__device__ inline std::uint32_t first_string_of(const Sweep& sweep, const Run& run,
+                                                std::uint64_t part, std::uint64_t parts) {
+  if (sweep.is_uniform) {
+    const std::uint64_t strings = sweep.end_streamed - sweep.first_streamed;
+    return max(run.first_streamed,
+               sweep.first_streamed + static_cast<std::uint32_t>(part * strings / parts));
+  }
+  const std::uint64_t origin = sweep.first_words[sweep.first_streamed];
+  const std::uint64_t cut =
+      origin + (sweep.first_words[sweep.end_streamed] - origin) * part / parts;
+  return gpu::first_not_before(run.first_streamed, sweep.end_streamed, [&](std::uint32_t string) {
+    return sweep.first_words[string] + sweep.first_words[string + 1] < 2 * cut;
+  });
+}
+
 __device__ inline Stretch stretch_of(const Sweep& sweep, const Run& run, const Seat& seat,
                                      std::uint32_t warp_part, std::uint32_t warp_parts) {
   if (!seat.exists) {
@@ -82,26 +97,10 @@ __device__ inline Stretch stretch_of(const Sweep& sweep, const Run& run, const S
   std::uint32_t first = seat.slot.first - sweep.first_held + sweep.first_streamed;
   std::uint32_t end = first + 1;
   if (!sweep.is_pairs) {
-    const std::uint64_t origin = sweep.first_words[sweep.first_streamed];
-    const std::uint64_t words = sweep.first_words[sweep.end_streamed] - origin;
-    const auto first_of = [&](std::uint64_t part) {
-      const std::uint64_t cut = origin + part * words / (std::uint64_t{warp_parts} * seat.copies);
-      // Strings of one length need no search.
-      const auto guess = static_cast<std::uint32_t>(
-          sweep.first_streamed +
-          ((cut - origin) * (sweep.end_streamed - sweep.first_streamed) + (words - 1) / 2) / words);
-      const auto is_before = [&](std::uint32_t string) {
-        return sweep.first_words[string] + sweep.first_words[string + 1] < 2 * cut;
-      };
-      if (guess > run.first_streamed && guess < sweep.end_streamed && is_before(guess - 1) &&
-          !is_before(guess)) {
-        return guess;
-      }
-      return gpu::first_not_before(run.first_streamed, sweep.end_streamed, is_before);
-    };
     const std::uint64_t part = std::uint64_t{warp_part} * seat.copies + seat.copy;
-    first = first_of(part);
-    end = first_of(part + 1);
+    const std::uint64_t parts = std::uint64_t{warp_parts} * seat.copies;
+    first = first_string_of(sweep, run, part, parts);
+    end = first_string_of(sweep, run, part + 1, parts);
   }
   return {first, static_cast<std::uint32_t>(sweep.first_words[end] - sweep.first_words[first]),
           sweep.first_words[first]};

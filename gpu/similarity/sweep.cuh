@@ -45,6 +45,22 @@ __device__ __forceinline__ Word load_word(const Word* word) {
   return {{loaded.x, loaded.y, loaded.z, loaded.w}};
 }
 
+// From the lane before, or for a slot's first lane from `given`. All 32 lanes must call.
+template <unsigned Words>
+__device__ __forceinline__ void take_from_left(EdgeOf<Words>& edge, bool is_first,
+                                               const EdgeOf<Words>& given) {
+  // A load over the shuffled words must wait for them. For a few words, choosing is quicker.
+  constexpr bool chooses = Words <= 2;
+  for (unsigned part = 0; part < Words; ++part) {
+    const unsigned own = chooses ? given.words[part] : 0;
+    const unsigned shuffled = __shfl_up_sync(gpu::all_lanes, edge.words[part], 1);
+    edge.words[part] = chooses && is_first ? own : shuffled;
+  }
+  if (!chooses && is_first) {
+    edge.take(given);
+  }
+}
+
 // All 32 lanes must call.
 template <class Lane>
 __device__ __forceinline__ void stream_through(const Sweep& sweep, const Seat& seat,
@@ -75,28 +91,25 @@ __device__ __forceinline__ void stream_through(const Sweep& sweep, const Seat& s
     relay.receive(first_step);
     const Edge* source = seat.is_head() ? border : relay.inbox();
     Edge* const end = relay.outbox() + min(relay_steps, steps - first_step);
-#pragma unroll Lane::runs_when_idle ? 2 : 1
+#pragma unroll 1
     for (Edge* sink = relay.outbox(); sink != end; ++sink, ++word) {
-      for (unsigned& part : edge.words) {
-        part = __shfl_up_sync(gpu::all_lanes, part, 1);
-      }
-      if (is_first) {
-        edge.take(*source);
-      }
-      source += seat.is_head() ? 0 : 1;
       const bool is_active = word < stretch.words;
+      // An idle lane restarts just before its first word.
+      const unsigned ending =
+          is_active ? next.symbols[0] >> Word::ending_shift : word == UINT32_MAX;
+      const auto symbols = lane.look_up(next);
+      next = load_word(&words[word + 1 < stretch.words ? word + 1 : 0]);
+      take_from_left(edge, is_first, *source);
+      source += seat.is_head() ? 0 : 1;
       if (!Lane::runs_when_idle && !is_active) {
         continue;
       }
-      const Word current = next;
-      next = load_word(&words[word + 1 < stretch.words ? word + 1 : 0]);
       const std::uint32_t first_row = (word - first_of_string) * word_symbols;
-      lane.advance(current, edge, first_row);
+      lane.advance(symbols, edge, first_row);
       if (is_last) {
         sink->take(edge);
       }
-      const unsigned ending = current.symbols[0] >> Word::ending_shift;
-      if (is_active ? ending != 0 : word == UINT32_MAX) {
+      if (ending != 0) {
         if (is_active && seat.is_tail()) {
           writer.store(sweep, lane.result(edge, ending - 1), string, first_row + ending - 1);
         }

@@ -110,6 +110,7 @@ struct Sweep {
 
   std::uint32_t first_held, end_held;
   std::uint32_t first_streamed, end_streamed;
+  bool is_uniform;  // the streamed strings all have as many words
   // Each held string meets only the streamed one in the same place.
   bool is_pairs;
   // The sets are one. A score is computed once and stored on both sides of the diagonal.

@@ -62,6 +62,7 @@ class BitLane {
   struct alignas(4 * words) Masks {
     unsigned bits[words];
   };
+  using Digits = std::array<Masks, Layout.digits>;
 
  public:
   static constexpr LaneLayout layout = Layout;
@@ -88,6 +89,7 @@ class BitLane {
     const int first = seat.first_place(Layout, length);
     const std::uint32_t end = first + Layout.columns;
     const Word* string = &sweep.words[sweep.first_words[seat.slot.first]];
+#pragma unroll 4
     for (std::uint32_t word = max(first, 0) / word_symbols + warp; word * word_symbols < end;
          word += warps) {
       const Word loaded = load_word(&string[word]);
@@ -120,15 +122,26 @@ class BitLane {
     distance_ = length_;
   }
 
-  __device__ __forceinline__ void advance(const Word& word, Edge& edge,
+  // Narrow masks are loaded while the edge is on its way. Wide ones are too many to hold.
+  [[nodiscard]] __device__ __forceinline__ auto look_up(const Word& word) const {
+    if constexpr (words == 1) {
+      std::array<Digits, word_symbols> rows{};
+      for (unsigned row = 0; row < word_symbols; ++row) {
+        rows[row] = digits_of(word.symbols[row]);
+      }
+      return rows;
+    } else {
+      return word.symbols;
+    }
+  }
+
+  template <class Rows>
+  __device__ __forceinline__ void advance(const Rows& rows, Edge& edge,
                                           std::uint32_t /*first_row*/) {
     auto& [more, less] = edge.words;
 #pragma unroll
-    for (const std::uint32_t symbol : word.symbols) {
-      std::array<Masks, Layout.digits> digits{};
-      for (unsigned digit = 0; digit < Layout.digits; ++digit) {
-        digits[digit] = masks_of(symbol, digit);
-      }
+    for (const auto& row : rows) {
+      const Digits digits = digits_of(row);
       typename Bits::Equal equal[words];
       for (int index = 0; index < words; ++index) {
         equal[index] = {digits[0].bits[index], digits[1].bits[index]};
@@ -151,10 +164,14 @@ class BitLane {
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ Masks masks_of(std::uint32_t symbol,
-                                                          unsigned digit) const {
-    return *reinterpret_cast<const Masks*>(profile_ +
-                                           row_offset<Layout>(symbol, digit, lane_offset_));
+  static __device__ __forceinline__ Digits digits_of(const Digits& digits) { return digits; }
+  [[nodiscard]] __device__ __forceinline__ Digits digits_of(std::uint32_t symbol) const {
+    Digits digits{};
+    for (unsigned digit = 0; digit < Layout.digits; ++digit) {
+      digits[digit] = *reinterpret_cast<const Masks*>(
+          profile_ + row_offset<Layout>(symbol, digit, lane_offset_));
+    }
+    return digits;
   }
 
   const std::byte* profile_;

@@ -83,7 +83,13 @@ TEST_F(RunSimilarity, AFileAsPeopleSaveItGivesTheCleanFilesScores) {
 TEST_F(RunSimilarity, ABrokenFileIsNamedWithItsCause) {
   expect_refused("a.txt", "ok\ncaf\xE9\n", "line 2: invalid UTF-8 at byte offset 3");
   expect_refused("a.txt", ">a\nACGT\n",
-                 "it starts with '>'; say whether it is FASTA with --input-format");
+                 "it starts with '>'; say what it is with --input-format fasta");
+  expect_refused("a.txt", "\n>a\nACGT\n", "it starts with '>'");
+  expect_refused("a.txt", "@a\nAC\n+\nII\n", "it starts with '@'");
+  expect_refused("a.fa", ">a\rACGT\r>b\rACGA\r\n", "its lines end in CR alone");
+  expect_refused("a.fa", ">a\rACGT\r\n>b\nACGA\n", "line 1: there is a CR inside a header");
+  expect_refusal("printf '\\377' | lockstep run similarity - --utf8 --top 1",
+                 "line 1: invalid UTF-8");
   expect_refused("a.txt", "one\rtwo\r", "its lines end in CR alone");
   expect_refused("a.txt",
                  "\xFF\xFE"
@@ -151,6 +157,14 @@ TEST_F(RunSimilarity, AResultTooLargeForMemoryIsRefusedButItsTopIsNot) {
       shell("seq 120 >few; ulimit -d 1000000; lockstep run similarity few many --top 1 | tail -1")
           .out,
       "120\t120\t0\n");
+}
+
+TEST_F(RunSimilarity, ReadsAgainstAGenomeTakeLittleMemory) {
+  folder.write("genome", std::string(8'000'000, 'A') + "CGTC");
+  const Finished run = shell(
+      "yes GGCGTC | head -40 >reads; ulimit -d 600000; lockstep run similarity reads genome "
+      "--measure local --match 2 --mismatch 3 | tail -1");
+  EXPECT_EQ(run.out, "GGCGTC\t8\n") << run.err;
 }
 
 TEST_F(RunSimilarity, FindsARealProteinInAGzippedDatabase) {

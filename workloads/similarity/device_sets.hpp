@@ -7,6 +7,10 @@ namespace lockstep::similarity {
 
 // Some strings of one set, numbered through both.
 struct Extent {
+  [[nodiscard]] bool is_uniform() const {
+    return words == std::uint64_t{words_for(longest)} * strings.size();
+  }
+
   Range strings;
   std::uint64_t words;
   std::uint32_t longest;

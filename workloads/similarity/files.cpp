@@ -16,13 +16,16 @@
 namespace lockstep::similarity {
 namespace {
 
+void check_line_ends(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
+    throw InputError("its lines end in CR alone; save it with LF or CRLF");
+  }
+}
+
 class Lines {
  public:
-  explicit Lines(std::string_view text) : rest_(text) {
-    if (text.find('\n') == std::string_view::npos && text.find('\r') < text.size() - 1) {
-      throw InputError("its lines end in CR alone; save it with LF or CRLF");
-    }
-  }
+  explicit Lines(std::string_view text) : rest_(text) { check_line_ends(text); }
 
   // Without its LF or CRLF.
   std::optional<std::string_view> next() {
@@ -56,7 +59,10 @@ class Lines {
   bool was_ended_ = true;
 };
 
-void start_record(Records& records, std::string_view header) {
+void start_record(Records& records, const Lines& lines, std::string_view header) {
+  if (header.find('\r') != std::string_view::npos) {
+    lines.fail("there is a CR inside a header");
+  }
   header.remove_prefix(std::min(header.size(), header.find_first_not_of(" \t", 1)));
   records.names.add(header.substr(0, header.find_first_of(" \t")));
   records.strings.add("");
@@ -86,7 +92,7 @@ void read_fasta(Lines lines, Records& records) {
       if (!lines.was_ended()) {
         lines.fail("the file is cut off in a header");
       }
-      start_record(records, *line);
+      start_record(records, lines, *line);
     } else if (!line->starts_with(';')) {
       if (records.strings.count() == 0) {
         lines.fail("FASTA must start with a header, which starts with '>'");
@@ -108,7 +114,7 @@ void read_fastq(Lines lines, Records& records) {
     if (!header->starts_with('@')) {
       lines.fail("a FASTQ record must start with '@'");
     }
-    start_record(records, *header);
+    start_record(records, lines, *header);
     for (auto line = next_in_record(); !line.starts_with('+'); line = next_in_record()) {
       if (line.starts_with('@')) {
         lines.fail("the record before this one has no qualities");
@@ -150,7 +156,9 @@ InputFormat format_of(std::string path, std::string_view text) {
   std::ranges::transform(path, path.begin(), [](unsigned char letter) {
     return static_cast<char>(std::tolower(letter));
   });
-  path.resize(path.size() - (path.ends_with(".gz") ? 3 : 0));
+  if (path.ends_with(".gz") || path.ends_with(".bgz")) {
+    path.resize(path.rfind('.'));
+  }
   const auto has = [extension = std::filesystem::path(path).extension()](
                        std::initializer_list<const char*> extensions) {
     return std::ranges::count(extensions, extension) > 0;
@@ -167,10 +175,14 @@ InputFormat format_of(std::string path, std::string_view text) {
   if (has({".bz2", ".xz", ".zst", ".zip"})) {
     throw InputError("of compressed files, only gzip is read");
   }
-  if (text.starts_with('>')) {
-    throw InputError(
-        "it starts with '>'; say whether it is FASTA with --input-format fasta or --input-format "
-        "lines");
+  Lines lines(text);
+  const std::string_view first = lines.next_not_blank().value_or("");
+  lines.next();
+  if (first.starts_with('>') ||
+      (first.starts_with('@') && lines.next().value_or("").starts_with('+'))) {
+    throw InputError(fmt::format(
+        "it starts with '{}'; say what it is with --input-format {} or --input-format lines",
+        first.front(), first.starts_with('>') ? "fasta" : "fastq"));
   }
   return InputFormat::lines;
 }
@@ -217,7 +229,10 @@ Matrix load_matrix(const std::string& name_or_path) {
                                  printable(name_or_path),
                                  fmt::join(built_in_matrix_names(), ", ")));
   }
-  return parse_file(name_or_path, parse_matrix);
+  return parse_file(name_or_path, [](std::string_view text) {
+    check_line_ends(text);
+    return parse_matrix(text);
+  });
 }
 
 }  // namespace lockstep::similarity

@@ -97,6 +97,8 @@ struct Kernels {
 };
 
 inline constexpr std::size_t max_lanes = 32;
+// Each streamed symbol then takes two vectors of memory.
+inline constexpr std::size_t max_rows_side_by_side = std::size_t{1} << 19;
 
 Kernels bit_kernels(std::string_view vectors);
 Kernels cell_kernels(std::string_view vectors);

@@ -142,8 +142,14 @@ class HostScorer final : public Scorer {
     query_lengths_ = std::span(lengths_).first(job.queries.count());
     candidate_lengths_ = std::span(lengths_).last(job.candidates.count());
     // Held strings fill the lanes, and held candidates store their scores side by side.
-    const bool is_better = job.candidates.count() < 8 * on_host::max_lanes &&
-                           job.queries.count() > job.candidates.count();
+    bool is_better = job.candidates.count() < 8 * on_host::max_lanes &&
+                     job.queries.count() > job.candidates.count();
+    // A string too long to stream past many is held, and the short ones stream past it.
+    const auto [shorter, longer] =
+        std::minmax({std::ranges::max(query_lengths_), std::ranges::max(candidate_lengths_)});
+    if (longer > on_host::max_rows_side_by_side && shorter <= on_host::max_rows_side_by_side) {
+      is_better = std::ranges::max(query_lengths_) == longer;
+    }
     holds_queries_ =
         rules_->tuning.held == Held::automatic ? is_better : rules_->tuning.held == Held::queries;
   }

@@ -146,7 +146,8 @@ void Worker::score(const Selection& streamed) {
     group.lane_bytes = is_try ? 2 : safe_bytes;
     const std::size_t lanes = std::max<std::size_t>(1, kernels_.vector_bytes / group.lane_bytes);
     group.held = rest.first(std::min(lanes, rest.size()));
-    const bool is_alone = is_faster_alone(group.held, lanes);
+    const bool is_alone =
+        longest_streamed > max_rows_side_by_side || is_faster_alone(group.held, lanes);
     group.held = is_alone ? rest.first(1) : group.held;
     (is_alone ? kernels_.alone : kernels_.side_by_side)(group, buffers_);
     if (is_try && may_have_overflowed(group)) {

@@ -21,15 +21,11 @@ double full_card_lanes(const gpu::DeviceInfo& device, LaneLayout layout) {
          panel_lanes;
 }
 
-bool is_uniform(const Extent& strings) {
-  return strings.words == std::uint64_t{words_for(strings.longest)} * strings.strings.size();
-}
-
 // Parts end only where strings do, and a block waits for its longest.
 double longest_part(const Extent& streamed, double parts) {
   const auto words = static_cast<double>(streamed.words);
   const double mean = words / streamed.strings.size();
-  if (is_uniform(streamed)) {
+  if (streamed.is_uniform()) {
     return std::ceil(streamed.strings.size() / parts) * mean;
   }
   if (!streamed.lengths.empty()) {
@@ -89,8 +85,12 @@ Schedule::Schedule(const gpu::DeviceInfo& device, LaneLayout layout, unsigned pr
       profile_rows_(profile_rows),
       streamed_(streamed),
       warp_steps_(lane_steps / full_card_lanes(device, layout)) {
-  const double affordable_panels =
-      std::clamp(warp_steps_ / 2 / words_for(streamed.longest), 1.0, 1e6);
+  const double longest = words_for(streamed.longest);
+  // Chains share their edges, where every warp would otherwise need its own.
+  const double edge_bytes = full_card_lanes(device, layout) / panel_lanes * 2 * longest *
+                            layout.edge_words() * sizeof(std::uint64_t);
+  const bool has_room = edge_bytes <= static_cast<double>(edge_budget_bytes(device));
+  const double affordable_panels = has_room ? std::clamp(warp_steps_ / 2 / longest, 1.0, 1e6) : 1;
   run_panels_ = static_cast<std::uint32_t>(
       spread == Spread::never ? max_run_panels : std::min(affordable_panels, max_run_panels));
   max_lanes_ =
@@ -164,7 +164,7 @@ Geometry Schedule::fitted(Geometry geometry, std::uint64_t tasks) const {
 
 double Schedule::predicted_steps(const RunTotals& runs, unsigned warps, double chunks) const {
   const double blocks = resident_blocks(warps) / static_cast<double>(device_->multiprocessors);
-  const bool is_even = runs.most_panels * runs.count == runs.panels && is_uniform(streamed_);
+  const bool is_even = runs.most_panels * runs.count == runs.panels && streamed_.is_uniform();
   // Uneven tasks leave part of the card idle at the end.
   double tasks = runs.count * chunks / device_->multiprocessors;
   tasks = is_even ? std::ceil(tasks) : std::max(1.0, tasks + 0.3 * std::min(tasks, blocks));
@@ -195,6 +195,9 @@ Geometry Schedule::for_cross(std::span<const Run> runs, std::uint64_t lanes,
   for (unsigned warps = max_sweep_warps; warps > 0; warps /= 2) {
     if (warps > 1 && layout_.shared_bytes(profile_rows_, warps) + 16 > device_->max_shared_bytes) {
       continue;
+    }
+    if (warps < schedulers && strings > 4 * max_sweep_warps && std::isfinite(least_steps)) {
+      break;  // small blocks are for when strings are few
     }
     double chunks = 2;
     for (double part_strings = 1; chunks > 1 && part_strings <= std::max(1.0, most_part_strings);

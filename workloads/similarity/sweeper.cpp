@@ -99,6 +99,7 @@ void Sweeper::begin(DeviceSets& sets, Range queries, Range candidates, bool is_p
   if (holds_queries_) {
     std::swap(held_, streamed_);
   }
+  sweep_.is_uniform = streamed_.is_uniform();
   sweep_.first_held = held_.strings.first;
   sweep_.end_held = held_.strings.end;
   sweep_.first_streamed = streamed_.strings.first;
@@ -153,8 +154,11 @@ void Sweeper::pairs(DeviceSets& sets, Range pairs, Score* scores) {
   const LaneLayout layout =
       held_.words * word_symbols / pairs.size() <= tiers.longest_small ? tiers.small : tiers.large;
   const double mean_lanes = estimated_lanes(layout, held_) / pairs.size();
-  const Schedule schedule(context_->device().info(), layout, sweep_.alphabet.rows(), streamed_,
-                          mean_lanes * static_cast<double>(streamed_.words), rules_->tuning.spread);
+  const auto schedule_for = [&](const Extent& streamed) {
+    return Schedule(context_->device().info(), layout, sweep_.alphabet.rows(), streamed,
+                    mean_lanes * static_cast<double>(streamed.words), rules_->tuning.spread);
+  };
+  const Schedule schedule = schedule_for(streamed_);
   slots_.clear();
   if (layout.lanes_for(held_.longest) > schedule.max_lanes()) {
     fill_slots(layout, std::uint64_t{schedule.max_lanes()} * layout.columns + 1, UINT32_MAX);
@@ -165,18 +169,35 @@ void Sweeper::pairs(DeviceSets& sets, Range pairs, Score* scores) {
     launch(layout, schedule.for_pairs(runs, false), runs);
   }
   if (slots_.size() < pairs.size()) {
+    const Schedule rest = slots_.empty() ? schedule : schedule_for(without_chained());
     slots_.clear();
     runs_.clear();
     chained_edges_ = 0;
-    sweep_.run_pairs = schedule.pairs_per_run(mean_lanes);
+    sweep_.run_pairs = rest.pairs_per_run(mean_lanes);
     sweep_.max_lanes = schedule.max_lanes();
     const std::uint32_t runs = divide_up(pairs.size(), sweep_.run_pairs);
-    launch(
-        layout,
-        schedule.for_pairs(
-            runs, std::uint64_t{layout.lanes_for(held_.longest)} * sweep_.run_pairs > panel_lanes),
-        runs);
+    launch(layout,
+           rest.for_pairs(runs, std::uint64_t{layout.lanes_for(held_.longest)} * sweep_.run_pairs >
+                                    panel_lanes),
+           runs);
   }
+}
+
+// The streamed strings, less the partners of the slots, which are in order.
+Extent Sweeper::without_chained() const {
+  Extent rest{streamed_.strings, 0, 0};
+  auto chained = slots_.begin();
+  for (std::uint32_t held = held_.strings.first;
+       const std::uint32_t length : sets_->lengths(streamed_.strings)) {
+    if (chained != slots_.end() && chained->slot.first == held) {
+      ++chained;
+    } else {
+      rest.words += words_for(length);
+      rest.longest = std::max(rest.longest, length);
+    }
+    ++held;
+  }
+  return rest;
 }
 
 // Strings that share registers should be of like length. A mirrored run skips the strings before

@@ -26,6 +26,7 @@ class Sweeper {
   [[nodiscard]] Tiers tiers_for(const Extent& held, const Extent& streamed) const;
   void begin(DeviceSets& sets, Range queries, Range candidates, bool is_pairs);
   bool fits_after_all(LaneLayout packed, std::uint64_t shortest);
+  [[nodiscard]] Extent without_chained() const;
   void fill_slots(LaneLayout layout, std::uint64_t shortest, std::uint32_t longest);
   void sweep_slots(LaneLayout layout);
   std::size_t add_chains(LaneLayout layout, std::size_t first, std::size_t end);
