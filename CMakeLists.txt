@@ -3,6 +3,7 @@ project(lockstep VERSION 0.1.0 LANGUAGES CXX)
 
 option(LOCKSTEP_CUDA "Build the cuda back end if nvcc is found" ON)
 option(LOCKSTEP_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_FUZZ "Build the libFuzzer targets, and all that they link, with sanitizers (clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -40,6 +41,7 @@ find_package(fmt 9 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -48,14 +50,24 @@ include(cmake/LockstepKernels.cmake)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(LOCKSTEP_FUZZ)
+  # Kernels have the emulator's own checks, which cannot share a module with ASan's, and the emulator
+  # itself changes stacks and is no part of what is being explored.
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+    "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:LOCKSTEP_EMULATED>>>:-fsanitize=fuzzer-no-link,address,undefined>")
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(gpu)
 add_subdirectory(workloads)
 add_subdirectory(oracles)
 add_subdirectory(benches)
+add_subdirectory(reports)
 add_subdirectory(cli)
 if(LOCKSTEP_TESTS)
   enable_testing()
   add_subdirectory(properties)
+endif()
+if(LOCKSTEP_TESTS OR LOCKSTEP_FUZZ)
+  add_subdirectory(properties/fuzz)
 endif()

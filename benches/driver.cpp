@@ -17,7 +17,7 @@ namespace {
 
 using AnyRoute = Route<Workload::Input>;
 
-constexpr int phase_runs = 3;
+constexpr double slow_seconds = 0.2;  // a row this slow is repeated less often
 
 // A route, ready to run on one input.
 class Row {
@@ -46,7 +46,8 @@ class Row {
   }
 
   // Phases are timed in runs of their own, so that their events cost the main figure nothing.
-  void add_phases(benchmark::UserCounters& counters) {
+  benchmark::UserCounters time_phases(int phase_runs) {
+    benchmark::UserCounters counters;
     PhaseLog log;
     context_.set_phase_log(&log);
     for (int run = 0; run < phase_runs; ++run) {
@@ -56,6 +57,7 @@ class Row {
     for (const auto& [phase, seconds] : log.take()) {
       counters[phase_counter_prefix + phase] = seconds / phase_runs;
     }
+    return counters;
   }
 
  private:
@@ -142,29 +144,31 @@ class Driver {
     Row row(*choice.route, choice.backend, input.input());
     // The second run is the one verified: it meets the workspace as the timed ones will.
     row.time_one_run();
-    row.time_one_run();
+    const bool is_slow = row.time_one_run() > slow_seconds;
     if (const auto wrong = input.verify(row.output(), *choice.route, choice.backend)) {
       Table::print_note(choice.name, "FAILED: " + *wrong);
       ++outcome_.wrong;
       return;
     }
-    time(row, choice.name, workload.work(input.input()), workload.unit);
+    time(row, choice.name, workload.work(input.input()), workload.unit, is_slow);
     ++outcome_.timed;
   }
 
-  void time(Row& row, const std::string& name, std::uint64_t work, const std::string& unit) const {
+  void time(Row& row, const std::string& name, std::uint64_t work, const std::string& unit,
+            bool is_slow) const {
+    const benchmark::UserCounters phases = row.time_phases(is_slow ? 1 : 5);
     const auto repetition = [&](benchmark::State& state) {
       for ([[maybe_unused]] auto iteration : state) {
         state.SetIterationTime(row.time_one_run());
       }
       state.counters[rate_counter] = {static_cast<double>(work),
                                       benchmark::Counter::kIsIterationInvariantRate};
-      row.add_phases(state.counters);
+      state.counters.insert(phases.begin(), phases.end());
     };
     benchmark::RegisterBenchmark(name.c_str(), repetition)
         ->UseManualTime()
         ->MinTime(plan_->quick ? 0.005 : 0.05)
-        ->Repetitions(plan_->quick ? 3 : 7);
+        ->Repetitions(plan_->quick || is_slow ? 3 : 7);
     Table table(unit);
     benchmark::RunSpecifiedBenchmarks(&table, "all");
     benchmark::ClearRegisteredBenchmarks();

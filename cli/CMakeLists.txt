@@ -1,17 +1,22 @@
 # The commands that work on any registry.
 add_library(lockstep_commands STATIC
-  bench.cpp check.cpp check_report.cpp file_walk.cpp list.cpp pin.cpp selection.cpp
-  terminal.cpp)
-target_link_libraries(lockstep_commands PUBLIC lockstep_benches)
+  bench.cpp check.cpp check_report.cpp failures.cpp file_walk.cpp fuzz.cpp list.cpp pin.cpp
+  replay.cpp run_options.cpp selection.cpp terminal.cpp)
+target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports TBB::tbb)
+
+add_library(lockstep_command_line STATIC
+  command_line.cpp encoding_lines.cpp run_encoding.cpp run_similarity.cpp similarity_lines.cpp)
+target_link_libraries(lockstep_command_line
+  PUBLIC lockstep_commands
+  PRIVATE lockstep::encoding lockstep::similarity_files CLI11::CLI11 TBB::tbb)
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_library(lockstep_shipped STATIC shipped_workloads.cpp)
 target_link_libraries(lockstep_shipped PUBLIC lockstep_peers)
 
-add_executable(lockstep
-  encoding_lines.cpp main.cpp run_encoding.cpp run_similarity.cpp similarity_lines.cpp)
-target_link_libraries(lockstep PRIVATE lockstep_commands lockstep_shipped CLI11::CLI11 TBB::tbb)
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+add_executable(lockstep main.cpp)
+target_link_libraries(lockstep PRIVATE lockstep_command_line lockstep_shipped)
 
 # The program looks for its corpora relative to itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/lockstep)

@@ -1,5 +1,5 @@
 // What CLI11 needs in order to take arguments as they were typed. It is slow to compile, so only
-// main.cpp includes this.
+// command_line.cpp includes this.
 #pragma once
 
 #include <fmt/format.h>
@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <limits>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -81,18 +82,24 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& targ
 }
 
 // CLI11 would wrap a negative number round, and read a leading zero as octal.
+inline std::optional<std::uint64_t> parse_whole_number(const std::string& text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
+                                                                  : std::nullopt;
+}
+
 template <class Target>
 CLI::Option* add_whole_number(CLI::App& command, const std::string& flag, Target& target,
                               const std::string& help,
                               std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
   const auto parse = [flag, most, &target](const std::string& text) {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || number > most) {
+    const auto number = parse_whole_number(text);
+    if (!number || *number > most) {
       throw CLI::ValidationError(
           flag, fmt::format("{} is not a whole number from 0 to {}", unshielded(text), most));
     }
-    target = number;
+    target = *number;
   };
   return command.add_option_function<std::string>(flag, parse, help)->type_name("N");
 }

@@ -1,102 +1,141 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+
+#include <lockstep/input_file.hpp>
 
 #include "cli/check_report.hpp"
-#include "cli/commands.hpp"
 #include "cli/file_walk.hpp"
 #include "cli/terminal.hpp"
-#include "oracles/backends.hpp"
-#include "oracles/pins.hpp"
+#include "oracles/whole_file.hpp"
+#include "reports/writers/junit.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-std::vector<Backend> backends_to_run(const CheckOptions& options) {
-  std::set<Backend> backends(options.required.begin(), options.required.end());
-  backends.insert(options.backends.begin(), options.backends.end());
-  if (backends.contains(Backend::reference) || backends.contains(Backend::automatic)) {
+// Better said before a long run than after it.
+void check_can_write(const std::optional<std::filesystem::path>& path) {
+  if (path && (!std::filesystem::is_directory(std::filesystem::absolute(*path).parent_path()) ||
+               std::filesystem::is_directory(*path))) {
     throw InputError(
-        "check compares host, cuda and emulator with the reference; name one of those");
+        fmt::format("{} is not a file in an existing directory", printable(path->string())));
   }
-  std::ranges::for_each(backends, oracles::require);
-  if (options.backends.empty()) {
-    backends.insert({Backend::host, Backend::cuda, Backend::emulator});
-  }
-  return {backends.begin(), backends.end()};
 }
 
 class Check {
  public:
   explicit Check(const CheckOptions& options)
-      : options_(&options), backends_(backends_to_run(options)) {}
+      : options_(&options),
+        backends_(options.run, options.required),
+        report_(backends_, !options.inputs.empty()) {}
 
   void run(const Workload& workload) {
-    const bool asked_for_emulator = std::ranges::count(options_->backends, Backend::emulator) > 0;
-    oracles::Checker checker(
-        workload, backends_, options_->seed,
-        asked_for_emulator ? oracles::EmulatorBudget::unlimited() : oracles::EmulatorBudget());
-    std::size_t cases = 0;
-    const auto check = [&](const oracles::Case& item) {
-      progress_.show(fmt::format("{}: case {}", workload.name, ++cases));
-      for (const oracles::Failure& failure : checker.check(item)) {
-        progress_.clear();
-        report_.fail(workload, failure);
-      }
-    };
+    oracles::CheckerSettings settings = checker_settings(options_->run, backends_);
+    settings.seed = options_->seed;
+    if (std::ranges::count(options_->run.backends, Backend::emulator) > 0) {
+      settings.budget = oracles::EmulatorBudget::unlimited();
+      settings.is_thorough = true;
+    }
+    Failures failures(workload, options_->run);
+    oracles::Checker checker(workload, settings,
+                             [&](const oracles::Failure& failure) { failures.add(failure); });
+    cases_ = 0;
+    std::optional<std::vector<std::string>> pin_differences;
     if (options_->inputs.empty()) {
-      check_own_cases(workload, check);
+      pin_differences = check_own_cases(workload, checker);
     } else {
-      check_files(workload, check);
+      check_files(workload, checker);
     }
     progress_.clear();
-    report_.add_cells(workload, checker.cells());
+    failures.shrink_and_print();
+    report_.add_workload(workload, checker.cells(), failures);
+    if (pin_differences) {
+      report_.add_pins(*pin_differences);
+    }
     note_what_never_ran(workload, checker.cells());
   }
 
   Status finish() {
     report_.print_summary();
     std::ranges::for_each(gaps_, complain);
-    if (report_.failed()) {
+    const Status status = verdict();
+    if (status == Status::mismatch) {
       fmt::print("check failed\n");
+    } else if (status == Status::passed) {
+      fmt::print("check passed{}\n", report_.ran(Backend::cuda) || report_.ran(Backend::emulator)
+                                         ? ""
+                                         : ", but no kernel ran");
+    }
+    Json run = report_.run_file();
+    run.update({{"seed", options_->seed},
+                {"shard", {options_->shard.number, options_->shard.count}},
+                {"gaps", gaps_},
+                {"status", status}});
+    if (options_->out) {
+      oracles::write_whole_file(*options_->out,
+                                run.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    }
+    if (options_->junit) {
+      oracles::write_whole_file(*options_->junit, reports::junit_xml(run));
+    }
+    return status;
+  }
+
+ private:
+  [[nodiscard]] Status verdict() const {
+    if (report_.failed()) {
       return Status::mismatch;
     }
     if (unreadable_input_) {
       return Status::bad_input;
     }
-    if (!gaps_.empty()) {
-      return Status::could_not_run;
-    }
-    fmt::print("check passed{}\n", ran_a_kernel_ ? "" : ", but no kernel ran");
-    return Status::passed;
+    return gaps_.empty() ? Status::passed : Status::could_not_run;
   }
 
- private:
-  using CheckCase = std::function<void(const oracles::Case&)>;
+  // Counts the case, and says whether it is this shard's.
+  bool is_next_ours(const Workload& workload) {
+    progress_.show(fmt::format("{}: case {}", workload.name, cases_ + 1));
+    return cases_++ % options_->shard.count + 1 == options_->shard.number;
+  }
 
-  void check_own_cases(const Workload& workload, const CheckCase& check) {
-    const auto corpus = oracles::corpus_cases(workload, options_->selection.corpus());
-    const auto stored =
-        oracles::read_pins(oracles::pins_path(workload, options_->selection.corpus()));
-    report_.add_pins(workload,
-                     oracles::pin_differences(
-                         stored, oracles::current_pins(workload, corpus, stored,
-                                                       options_->selection.given_corpus
-                                                           ? oracles::LargeShapes::keep
-                                                           : oracles::LargeShapes::demand)));
+  // The first shard checks the pins.
+  std::optional<std::vector<std::string>> check_own_cases(const Workload& workload,
+                                                          oracles::Checker& checker) {
+    const Selection& selection = options_->selection;
+    const auto corpus = oracles::corpus_cases(workload, selection.corpus());
+    const auto stored = oracles::read_pins(oracles::pins_path(workload, selection.corpus()));
     fmt::print("{}: {} corpus cases and {} generated ones\n", workload.name, corpus.size(),
                options_->cases);
-    std::ranges::for_each(corpus, check);
-    for (std::uint64_t index = 0; index < options_->cases; ++index) {
-      check(oracles::generated_case(workload, options_->seed, index));
+    for (const oracles::Case& item : corpus) {
+      if (is_next_ours(workload)) {
+        checker.submit(item, true);
+      }
     }
+    for (std::uint64_t index = 0; index < options_->cases; ++index) {
+      if (is_next_ours(workload)) {
+        checker.submit(
+            oracles::generated_case(workload, options_->seed, index),
+            options_->seed == oracles::default_seed && index < oracles::pinned_generated_cases);
+      }
+    }
+    checker.finish();
+    if (options_->shard.number > 1) {
+      return std::nullopt;
+    }
+    const auto large =
+        selection.given_corpus ? oracles::LargeShapes::keep : oracles::LargeShapes::demand;
+    return oracles::pin_differences(
+        stored, oracles::current_pins(workload, corpus, stored, large, checker.pins()));
   }
 
-  void check_files(const Workload& workload, const CheckCase& check) {
+  void check_files(const Workload& workload, oracles::Checker& checker) {
     FileWalk walk(options_->inputs);
+    const Workload::Input previous = oracles::fixed_previous(workload);
     while (const auto entry = walk.next()) {
-      oracles::Case item{entry->path, {}};
+      if (!is_next_ours(workload)) {
+        continue;
+      }
+      oracles::Case item{entry->path, {}, previous};
       try {
         if (!entry->error.empty()) {
           throw InputError(entry->error);
@@ -108,23 +147,23 @@ class Check {
         unreadable_input_ = true;
         continue;
       }
-      check(item);
+      checker.submit(std::move(item));
     }
+    checker.finish();
   }
 
   // A pass must not stand for code that no case reached.
   void note_what_never_ran(const Workload& workload, const std::vector<oracles::Cell>& cells) {
     std::set<Backend> ran;
-    for (const oracles::Cell& cell : cells) {
+    for (const auto& cell : cells) {
       if (cell.passed + cell.failed > 0) {
-        ran.insert(cell.backend);
-        ran_a_kernel_ = ran_a_kernel_ || runs_kernels(cell.backend);
-      } else if (!cell.unavailable && options_->inputs.empty()) {
+        ran.insert(cell.target.backend);
+      } else if (!cell.unavailable && options_->inputs.empty() && options_->shard.count == 1) {
         gaps_.push_back(fmt::format("no case of {} reached the {} route {}", workload.name,
-                                    name(cell.backend), cell.route->name));
+                                    name(cell.target.backend), cell.target.route->name));
       }
     }
-    for (const auto* demanded : {&options_->required, &options_->backends}) {
+    for (const auto* demanded : {&options_->required, &options_->run.backends}) {
       for (const Backend backend : *demanded) {
         if (!ran.contains(backend)) {
           gaps_.push_back(fmt::format("no case of {} ran on {}", workload.name, name(backend)));
@@ -137,28 +176,23 @@ class Check {
   }
 
   const CheckOptions* options_;
-  std::vector<Backend> backends_;
+  Backends backends_;
   CheckReport report_;
   Progress progress_;
+  std::uint64_t cases_ = 0;
   std::vector<std::string> gaps_;
   bool unreadable_input_ = false;
-  bool ran_a_kernel_ = false;
 };
 
 }  // namespace
-
-CheckOptions default_check_options() {
-  CheckOptions options;
-  options.seed = oracles::default_seed;
-  options.cases = 100;
-  return options;
-}
 
 Status check(const Registry& registry, const CheckOptions& options) {
   const std::vector<const Workload*> workloads = registry.select(options.selection.workloads);
   if (!options.inputs.empty() && (workloads.size() != 1 || !workloads.front()->from_file)) {
     throw InputError("--input needs the name of one workload that reads files");
   }
+  check_can_write(options.out);
+  check_can_write(options.junit);
   Check run(options);
   for (const Workload* workload : workloads) {
     run.run(*workload);

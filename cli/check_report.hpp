@@ -1,37 +1,36 @@
 #pragma once
 
-#include <cstddef>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "oracles/checker.hpp"
+#include "cli/failures.hpp"
+#include "cli/run_options.hpp"
 
 namespace lockstep::cli {
 
-// What `check` prints.
+// What `check` and `fuzz` print, and the same as a run file.
 class CheckReport {
  public:
-  // Only the first few are printed.
-  void fail(const Workload& workload, const oracles::Failure& failure);
-  void add_pins(const Workload& workload, const std::vector<std::string>& differences);
-  void add_cells(const Workload& workload, const std::vector<oracles::Cell>& cells);
+  // With `hides_inputs` the cases are the user's files, of which the run file shows nothing.
+  CheckReport(const Backends& backends, bool hides_inputs);
+
+  void add_workload(const Workload& workload, const std::vector<oracles::Cell>& cells,
+                    const Failures& failures);
+  // For the last workload added.
+  void add_pins(const std::vector<std::string>& differences);
   void print_summary() const;
 
-  [[nodiscard]] bool failed() const { return failures_ > 0; }
+  [[nodiscard]] bool failed() const { return failed_; }
+  [[nodiscard]] bool ran(Backend backend) const;
+  [[nodiscard]] const Json& run_file() const { return run_; }
 
  private:
   struct Total {
     std::size_t passed = 0, failed = 0, not_run = 0;
-    std::string unavailable{};
   };
 
-  void print_failure(const std::string& text, std::size_t& printed);
-
+  const Backends* backends_;
+  bool hides_inputs_;
   std::map<Backend, Total> totals_;
-  std::size_t failures_ = 0;
-  std::size_t printed_cases_ = 0;
-  std::size_t printed_pins_ = 0;
+  bool failed_ = false;
+  Json run_;
 };
 
 }  // namespace lockstep::cli

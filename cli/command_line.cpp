@@ -26,16 +26,47 @@ void add_format(CLI::App& command, Format& format) {
   add_choice<Format>(command, "--format", format, {Format::text, Format::jsonl}, "Default: text");
 }
 
+void add_worker_options(CLI::App& command, RunOptions& options) {
+  add_whole_number(command, "--workers", options.workers,
+                   "Processes that run cases; 0 runs them in this one, for a debugger. Default: "
+                   "one a core, up to 8",
+                   1024);
+  add_whole_number(command, "--timeout", options.timeout_seconds,
+                   "Seconds for one case on one route. Default: 60, and more for large cases",
+                   UINT32_MAX);
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_backend(
+      command, "--backend", options.backends,
+      "Run only this one; may be repeated. Default: host, cuda and emulator, where present");
+  add_worker_options(command, options);
+  add_text(command, "--failures", options.failures, "DIR", "Where failures are saved")
+      ->default_str(options.failures);
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  const auto number = parse_whole_number(text.substr(0, slash));
+  const auto count = parse_whole_number(text.substr(std::min(slash + 1, text.size())));
+  if (!number || !count || *number == 0 || *number > *count) {
+    throw CLI::ValidationError("--shard", unshielded(text) + " is not I/N with I from 1 to N");
+  }
+  return {*number, *count};
+}
+
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(const Registry& (*workloads)()) : workloads_(workloads) {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app_.footer(
         "Exit status: 0 passed, 1 a mismatch, 2 wrong usage or bad input, 3 could not run.");
     add_command(app_, "list", "Show the back ends, devices, workloads and routes",
-                [] { return list(shipped_workloads()); });
+                [this] { return list(workloads_()); });
     add_check();
+    add_fuzz();
+    add_replay();
     add_pin();
     add_bench();
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
@@ -73,11 +104,9 @@ class CommandLine {
   void add_check() {
     CLI::App& command = add_command(
         app_, "check", "Compare every route with the reference, and the reference with its pins",
-        [this] { return check(shipped_workloads(), check_); });
+        [this] { return check(workloads_(), check_); });
     add_selection(command, check_.selection);
-    add_backend(
-        command, "--backend", check_.backends,
-        "Run only this one; may be repeated. Default: host, cuda and emulator, where present");
+    add_run_options(command, check_.run);
     add_backend(command, "--require", check_.required,
                 "Exit 3 unless this one runs; may be repeated");
     add_whole_number(command, "--seed", check_.seed,
@@ -88,11 +117,40 @@ class CommandLine {
     add_texts(command, "--input", check_.inputs, "PATH",
               "Check these files and directories instead")
         ->excludes("--cases", "--corpus");
+    command
+        .add_option_function<std::string>(
+            "--shard", [this](const std::string& text) { check_.shard = parse_shard(text); },
+            "Only the Ith of N equal parts of the cases, from 1")
+        ->type_name("I/N");
+    add_text(command, "--out", check_.out, "FILE", "Write a run file");
+    add_text(command, "--junit", check_.junit, "FILE", "Write JUnit XML");
+  }
+
+  void add_fuzz() {
+    CLI::App& command =
+        add_command(app_, "fuzz", "Compare every route with the reference on new and mutated cases",
+                    [this] { return fuzz(workloads_(), fuzz_); });
+    add_selection(command, fuzz_.selection);
+    add_run_options(command, fuzz_.run);
+    add_whole_number(command, "--seconds", fuzz_.seconds, "For all workloads together", UINT32_MAX)
+        ->default_str(std::to_string(fuzz_.seconds));
+    add_whole_number(command, "--seed", fuzz_.seed, "Default: a new one, which is printed");
+  }
+
+  void add_replay() {
+    CLI::App& command = add_command(app_, "replay", "Run a saved failure again",
+                                    [this] { return replay(workloads_(), replay_); });
+    add_text(command, "file", replay_.file, "", "As check or fuzz saved it")->required();
+    add_backend(command, "--backend", replay_.backend, "Default: the one that it failed on");
+    add_whole_number(command, "--repeat", replay_.repeat,
+                     "On the emulator, each run has other schedules")
+        ->default_str("1");
+    add_worker_options(command, replay_.run);
   }
 
   void add_pin() {
     CLI::App& command = add_command(app_, "pin", "Show how the reference differs from its pins",
-                                    [this] { return pin(shipped_workloads(), pin_); });
+                                    [this] { return pin(workloads_(), pin_); });
     add_selection(command, pin_.selection);
     command.add_flag("--update", pin_.update, "Write the new pins");
     command.add_flag("--large", pin_.large,
@@ -102,7 +160,7 @@ class CommandLine {
   void add_bench() {
     CLI::App& command =
         add_command(app_, "bench", "Verify each benchmark's output, then time it by phase",
-                    [this] { return bench(shipped_workloads(), bench_); });
+                    [this] { return bench(workloads_(), bench_); });
     add_selection(command, bench_.selection);
     add_backend(command, "--backend", bench_.backends,
                 "Run only this one; may be repeated. Default: host, and cuda if present");
@@ -160,18 +218,21 @@ class CommandLine {
     command.add_flag("--histogram", encoding_.histogram, "Also count each byte value");
   }
 
+  const Registry& (*workloads_)();
   CLI::App app_{"Holds GPU kernels to a CPU reference, byte for byte, and times them.", "lockstep"};
   std::function<Status()> chosen_;
-  CheckOptions check_ = default_check_options();
+  CheckOptions check_;
+  FuzzOptions fuzz_;
+  ReplayOptions replay_;
   PinOptions pin_;
   BenchOptions bench_;
   RunEncodingOptions encoding_;
   RunSimilarityOptions similarity_;
 };
 
-Status run_and_report(int argc, char** argv) {
+Status run_and_report(const Registry& (*workloads)(), int argc, char** argv) {
   try {
-    const Status status = CommandLine().run(argc, argv);
+    const Status status = CommandLine(workloads).run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     }
@@ -188,8 +249,9 @@ Status run_and_report(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace lockstep::cli
 
-int main(int argc, char** argv) {
-  return static_cast<int>(lockstep::cli::run_and_report(argc, argv));
+int run_program(const Registry& (*workloads)(), int argc, char** argv) {
+  return static_cast<int>(run_and_report(workloads, argc, argv));
 }
+
+}  // namespace lockstep::cli

@@ -32,16 +32,45 @@ struct Selection {
 
 Status list(const Registry& registry);
 
+// How cases are run.
+struct RunOptions {
+  std::vector<Backend> backends;         // none is every one present
+  std::optional<std::uint64_t> workers;  // 0 is this process
+  std::optional<std::uint64_t> timeout_seconds;
+  std::filesystem::path failures = "lockstep-failures";
+};
+
+struct Shard {
+  std::uint64_t number = 1, count = 1;
+};
+
 struct CheckOptions {
   Selection selection;
-  std::vector<Backend> backends;  // none is every one present
+  RunOptions run;
   std::vector<Backend> required;
-  std::uint64_t seed = 0;
-  std::uint64_t cases = 0;
+  std::uint64_t seed = 1;
+  std::uint64_t cases = 100;
   std::vector<std::string> inputs;
+  Shard shard;
+  std::optional<std::filesystem::path> out, junit;
 };
-CheckOptions default_check_options();
 Status check(const Registry& registry, const CheckOptions& options);
+
+struct FuzzOptions {
+  Selection selection;
+  RunOptions run;
+  std::optional<std::uint64_t> seed;
+  std::uint64_t seconds = 60;
+};
+Status fuzz(const Registry& registry, const FuzzOptions& options);
+
+struct ReplayOptions {
+  std::filesystem::path file;
+  RunOptions run;
+  std::optional<Backend> backend;
+  std::uint64_t repeat = 1;
+};
+Status replay(const Registry& registry, const ReplayOptions& options);
 
 struct PinOptions {
   Selection selection;
@@ -85,5 +114,8 @@ Status run_similarity(const RunSimilarityOptions& options);
 
 // The shipped workloads and their peers.
 const Registry& shipped_workloads();
+
+// The whole program, for these workloads. They are made only if the command needs them.
+int run_program(const Registry& (*workloads)(), int argc, char** argv);
 
 }  // namespace lockstep::cli

@@ -25,7 +25,13 @@ Progress::Progress()
       next_update_(std::chrono::steady_clock::now() + update_interval) {}
 
 void Progress::show(std::string_view text) {
-  if (on_terminal_ && std::chrono::steady_clock::now() >= next_update_) {
+  if (std::chrono::steady_clock::now() >= next_update_) {
+    show_now(text);
+  }
+}
+
+void Progress::show_now(std::string_view text) {
+  if (on_terminal_) {
     next_update_ = std::chrono::steady_clock::now() + update_interval;
     showing_ = true;
     fmt::print(stderr, "{}{:.78}", erase_line, text);

@@ -14,7 +14,9 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
+  // A few times a second at most, and not in the first moments.
   void show(std::string_view text);
+  void show_now(std::string_view text);
   // Call before printing anything else.
   void clear() noexcept;
 

@@ -36,7 +36,8 @@ function(_lockstep_add_emulator_module name)
 
   add_library(${name}_emulated OBJECT ${sources})
   target_link_libraries(${name}_emulated PRIVATE ${name}_options lockstep::emulator_dialect)
-  set_target_properties(${name}_emulated PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${name}_emulated PROPERTIES
+    POSITION_INDEPENDENT_CODE ON LOCKSTEP_EMULATED ON)
 
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AliasDynamicShared.cmake)
   set(aliases ${folder}/dynamic_shared.options)

@@ -1,6 +1,7 @@
 add_library(lockstep_oracles STATIC
-  backends.cpp cases.cpp checker.cpp compare.cpp digest.cpp json.cpp pins.cpp registry.cpp
-  whole_file.cpp)
+  attempt.cpp backends.cpp case_runner.cpp cases.cpp checker.cpp compare.cpp digest.cpp
+  guarded_device.cpp guards.cpp json.cpp json_text.cpp mutate.cpp pins.cpp registry.cpp
+  saved_failure.cpp shrink.cpp whole_file.cpp worker.cpp)
 target_link_libraries(lockstep_oracles
   PUBLIC lockstep::runtime lockstep_input_file fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Boost::headers OpenSSL::Crypto)

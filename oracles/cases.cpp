@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 
@@ -14,22 +15,6 @@ namespace lockstep::oracles {
 namespace {
 
 namespace fs = std::filesystem;
-
-Case parse_case(const Workload& workload, const std::string& line) {
-  Json fields = parse_json(line);
-  if (!fields.is_object() || !fields["name"].is_string()) {
-    throw InputError("a case is a JSON object with a \"name\"");
-  }
-  Case item{"corpus/" + fields["name"].get<std::string>(), workload.from_json(fields),
-            Json::object()};
-  fields.erase("name");
-  const Json input_fields = workload.to_json(item.input);
-  for (const auto& field : fields.items()) {
-    (input_fields.contains(field.key()) ? item.written : item.expected)[field.key()] =
-        field.value();
-  }
-  return item;
-}
 
 std::set<fs::path> case_files(const fs::path& corpus, const std::string& workload) {
   std::set<fs::path> files;
@@ -45,6 +30,27 @@ std::set<fs::path> case_files(const fs::path& corpus, const std::string& workloa
 
 }  // namespace
 
+Case parse_case(const Workload& workload, Json fields) {
+  if (!fields.is_object() || !fields["name"].is_string()) {
+    throw InputError("a case is a JSON object with a \"name\"");
+  }
+  Case item{"corpus/" + fields["name"].get<std::string>(), workload.from_json(fields)};
+  if (const Json how = fields.value("failure", Json()); !how.is_null()) {
+    failure_format.check(how);
+    item.schedule_seed = whole_number(how.at("schedule_seed"), UINT64_MAX, "schedule_seed");
+    item.previous = how.contains("previous") ? workload.from_json(how["previous"]) : item.input;
+  }
+  fields.erase("name");
+  fields.erase("failure");
+  item.written = Json::object();
+  const Json input_fields = workload.to_json(item.input);
+  for (const auto& field : fields.items()) {
+    (input_fields.contains(field.key()) ? item.written : item.expected)[field.key()] =
+        field.value();
+  }
+  return item;
+}
+
 std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus) {
   std::vector<Case> cases;
   std::set<std::string> names;
@@ -58,7 +64,7 @@ std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus)
         continue;
       }
       try {
-        if (!names.insert(cases.emplace_back(parse_case(workload, line)).name).second) {
+        if (!names.insert(cases.emplace_back(parse_case(workload, parse_json(line))).name).second) {
           throw InputError("an earlier case has the same name");
         }
       } catch (const Json::parse_error& error) {
@@ -69,12 +75,35 @@ std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus)
       }
     }
   }
+  const Workload::Input previous = fixed_previous(workload);
+  for (Case& item : cases) {
+    item.previous = item.previous.has_value() ? item.previous : previous;
+  }
   return cases;
 }
 
+Case case_from(const Workload& workload, Choices choices, std::string name) {
+  Case item{std::move(name), workload.generate(choices)};
+  Choices sibling = choices.sibling();
+  item.previous = workload.generate(sibling);
+  item.choices = choices.made();
+  return item;
+}
+
+// Small, but not the simplest, which is often empty.
+Workload::Input fixed_previous(const Workload& workload) {
+  std::vector<Workload::Input> inputs;
+  for (std::uint64_t index = 0; index < 8; ++index) {
+    Choices choices(Random(0, index));
+    inputs.push_back(workload.generate(choices));
+  }
+  std::ranges::stable_sort(inputs, {}, workload.emulator_cost);
+  return inputs[3];
+}
+
 Case generated_case(const Workload& workload, std::uint64_t seed, std::uint64_t index) {
-  Choices choices(Random(seed, index));
-  return {fmt::format("generated/{}/{}", seed, index), workload.generate(choices)};
+  return case_from(workload, Choices(Random(seed, index)),
+                   fmt::format("generated/{}/{}", seed, index));
 }
 
 std::string case_name(const Shape<Workload::Input>& shape) { return "bench/" + shape.name; }

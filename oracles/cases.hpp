@@ -16,7 +16,10 @@ inline constexpr std::uint64_t default_seed = 1;
 struct Case {
   std::string name;  // "corpus/empty", "generated/1/17" (seed and index), "bench/zeros", or a path
   Workload::Input input;
-  Json written{};                  // a corpus case's input, as its file has it
+  Workload::Input previous{};  // to go through the workspace first; by default the input itself
+  std::vector<std::uint64_t> choices{};          // of a generated case
+  std::optional<std::uint64_t> schedule_seed{};  // of a saved failure
+  Json written{};                                // a corpus case's input, as its file has it
   Json expected = Json::object();  // and its other fields: values for stages of those names
   mutable std::optional<Output> reference{};
 };
@@ -24,6 +27,12 @@ struct Case {
 // Every line of CORPUS/WORKLOAD/*.jsonl. Throws InputError, naming the file and line.
 std::vector<Case> corpus_cases(const Workload& workload, const std::filesystem::path& corpus);
 
+// One line of a corpus. Throws if it is not a case.
+Case parse_case(const Workload& workload, Json fields);
+
+Case case_from(const Workload& workload, Choices choices, std::string name);
+// The previous input of cases that have no choices to make a sibling from.
+Workload::Input fixed_previous(const Workload& workload);
 Case generated_case(const Workload& workload, std::uint64_t seed, std::uint64_t index);
 
 std::string case_name(const Shape<Workload::Input>& shape);

@@ -5,100 +5,140 @@
 #include <algorithm>
 
 #include "oracles/backends.hpp"
-#include "oracles/compare.hpp"
 
 namespace lockstep::oracles {
 namespace {
+
+constexpr std::size_t thorough_routes = 3;  // for each case and back end, where they take turns
+constexpr std::uint64_t max_thorough_cost = std::uint64_t{1} << 20;  // on the CPU
+constexpr std::size_t failures_to_give_up = 20;
 
 // A schedule depends on nothing but the seed and these names, so it replays alone.
 std::uint64_t schedule_seed(std::uint64_t seed, const std::string& names) {
   for (const char letter : names) {
     seed = Random(seed, static_cast<unsigned char>(letter)).next();
   }
-  return seed;
+  return seed >> 32;
 }
 
 }  // namespace
 
-Checker::Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed,
-                 EmulatorBudget budget)
-    : workload_(&workload), seed_(seed), budget_(budget) {
-  for (const Backend backend : backends) {
+Checker::Checker(const Workload& workload, const CheckerSettings& settings,
+                 std::function<void(const Failure&)> on_failure)
+    : workload_(&workload), settings_(settings), on_failure_(std::move(on_failure)) {
+  std::vector<Target> targets;
+  for (const Backend backend : settings.backends) {
     for (const auto& route : workload.routes) {
       if (runs_on(route, backend)) {
-        cells_.push_back({backend, &route, why_unavailable(settings_on(route, backend)), 0, 0, {}});
+        targets.push_back({backend, &route});
       }
     }
   }
-  contexts_.resize(cells_.size());
+  const auto reasons = why_unavailable(targets, settings.runner);
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    cells_.push_back({targets[index], reasons[index]});
+  }
+  for (std::size_t worker = 0; worker < settings.workers; ++worker) {
+    runners_.emplace_back(workload, settings.runner);
+  }
 }
 
 std::optional<std::string> Checker::spend_emulator_budget(const Case& item) {
+  EmulatorBudget& budget = settings_.budget;
   // Even an empty case costs some launches.
-  const std::uint64_t work = std::max<std::uint64_t>(workload_->emulator_cost(item.input), 2048);
-  if (work > budget_.per_case || work > budget_.in_all) {
-    return "over the emulator's budget, which --backend emulator lifts";
+  const std::uint64_t cost = std::max<std::uint64_t>(workload_->emulator_cost(item.input), 2048);
+  if (cost > budget.per_case || cost > budget.in_all) {
+    return "over the emulator's budget, which check --backend emulator lifts";
   }
-  budget_.in_all -= work;
+  budget.in_all -= cost;
   return std::nullopt;
 }
 
-std::vector<Failure> Checker::check(const Case& item) {
-  const Output& reference = reference_output(*workload_, item);
-  std::vector<Failure> failures;
-  for (const std::string& difference : unmet_expectations(item, reference)) {
-    failures.push_back({item.name, nullptr, difference});
-  }
+std::vector<Step> Checker::steps_for(const Case& item) {
   const std::optional<std::string> over_budget = spend_emulator_budget(item);
-  for (std::size_t index = 0; index < cells_.size(); ++index) {
-    Cell& cell = cells_[index];
-    std::optional<std::string> excuse = cell.unavailable;
-    if (!excuse && cell.route->declines) {
-      excuse = cell.route->declines(item.input);
+  const bool is_small = workload_->emulator_cost(item.input) <= max_thorough_cost;
+  std::vector<Step> steps;
+  for (std::size_t index = 0; Cell & cell : cells_) {
+    const auto [backend, route] = cell.target;
+    std::optional<std::string> excuse = cell.unavailable ? cell.unavailable : cell.given_up;
+    if (!excuse && route->declines) {
+      excuse = route->declines(item.input);
     }
-    if (!excuse && cell.backend == Backend::emulator) {
+    if (!excuse && backend == Backend::emulator) {
       excuse = over_budget;
     }
+    const auto routes = static_cast<std::size_t>(
+        std::ranges::count(workload_->routes, route->side, &Route<Workload::Input>::side));
+    const bool has_turn = (cases_ * thorough_routes + index++) % routes < thorough_routes;
+    const bool is_affordable = backend == Backend::cuda || is_small;
     if (excuse) {
       ++cell.not_run[*excuse];
-    } else if (const auto what = run(index, item, reference)) {
-      ++cell.failed;
-      failures.push_back({item.name, &cell, *what});
     } else {
-      ++cell.passed;
+      steps.push_back(
+          {cell.target,
+           item.schedule_seed.value_or(schedule_seed(settings_.seed, item.name + route->name)),
+           is_affordable && (settings_.is_thorough || backend == Backend::cuda || has_turn ||
+                             item.schedule_seed.has_value())});
     }
   }
-  return failures;
+  ++cases_;
+  return steps;
 }
 
-std::optional<std::string> Checker::run(std::size_t cell, const Case& item,
-                                        const Output& reference) {
-  const Backend backend = cells_[cell].backend;
-  const Route<Workload::Input>& route = *cells_[cell].route;
-  std::optional<Context>& context = contexts_[cell];
-  if (backend == Backend::emulator) {
-    gpu::emulator().restart(schedule_seed(seed_, item.name + route.name));
+void Checker::submit(Case item, bool is_pinned) {
+  while (std::ranges::all_of(runners_, &CaseRunner::is_busy)) {
+    collect_one();
   }
-  Output actual;
-  try {
-    if (!context) {
-      context.emplace(settings_on(route, backend));
-    }
-    actual = output_or_refusal([&] {
-      const Trial trial = route.prepare(*context, item.input);
-      trial.run();
-      return trial.output();
-    });
-    // A fault in work that the route left behind belongs to this case, not the next.
-    if (runs_kernels(backend)) {
-      context->stream().wait();
-    }
-  } catch (const gpu::OutOfMemory&) {
-    throw;
-  } catch (const gpu::Error& fault) {
-    return fault.what();
+  if (is_pinned) {
+    pins_[item.name].input = input_digest(*workload_, item);
   }
-  return first_difference(reference, actual, name(backend), route.stages);
+  const std::vector<Step> steps = steps_for(item);
+  std::ranges::find_if_not(runners_, &CaseRunner::is_busy)
+      ->begin(std::make_shared<Case>(std::move(item)), steps);
+}
+
+void Checker::finish() {
+  while (std::ranges::any_of(runners_, &CaseRunner::is_busy)) {
+    collect_one();
+  }
+  std::ranges::for_each(runners_, &CaseRunner::start_afresh);
+}
+
+void Checker::collect_one() {
+  std::vector<Worker*> busy;
+  for (CaseRunner& runner : runners_) {
+    if (runner.is_busy()) {
+      busy.push_back(&runner.worker());
+    }
+  }
+  const Worker* ready = &Worker::first_ready(busy);
+  CaseRunner& runner =
+      *std::ranges::find(runners_, ready, [](CaseRunner& each) { return &each.worker(); });
+  const std::optional<Outcome> outcome = runner.next();
+  if (!outcome) {
+    return;
+  }
+  if (outcome->step.target.route != nullptr) {
+    count(*outcome);
+  } else if (const auto pin = pins_.find(runner.item()->name); pin != pins_.end()) {
+    pin->second.stages = outcome->digests;
+  }
+  if (outcome->what) {
+    on_failure_({runner.item(), outcome->step, *outcome->what});
+  }
+}
+
+void Checker::count(const Outcome& outcome) {
+  const Target& target = outcome.step.target;
+  Cell& cell = *std::ranges::find_if(cells_, [&](const Cell& each) {
+    return each.target.backend == target.backend && each.target.route == target.route;
+  });
+  ++(outcome.what ? cell.failed : cell.passed);
+  if (outcome.what && outcome.what->starts_with("a hang")) {
+    cell.given_up = "the route has already hung";
+  } else if (cell.failed >= failures_to_give_up) {
+    cell.given_up = fmt::format("the route has already failed {} cases", failures_to_give_up);
+  }
 }
 
 }  // namespace lockstep::oracles

@@ -1,62 +1,73 @@
-// The differential engine: runs a case on the reference and on every route, and compares.
+// The differential engine: runs cases on the reference and on every route, in several workers.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "oracles/cases.hpp"
+#include "oracles/case_runner.hpp"
+#include "oracles/pins.hpp"
 
 namespace lockstep::oracles {
 
-// One route on one back end.
 struct Cell {
-  Backend backend{};
-  const Route<Workload::Input>* route = nullptr;
+  Target target;
   std::optional<std::string> unavailable;
   std::size_t passed = 0;
   std::size_t failed = 0;
-  std::map<std::string, std::size_t> not_run;  // cases, by reason
+  std::map<std::string, std::size_t> not_run{};  // cases, by reason
+  std::optional<std::string> given_up{};         // why it takes no more cases
 };
 
 struct Failure {
-  std::string case_name;
-  const Cell* cell;  // null if the reference itself is not as expected
+  std::shared_ptr<const Case> item;
+  Step step;
   std::string what;
 };
 
-// The emulator is thousands of times slower than a card. Both limits count emulator_cost.
+// The emulator is thousands of times slower than a card. Both limits count Workload::emulator_cost.
 struct EmulatorBudget {
   std::uint64_t per_case = std::uint64_t{1} << 17;
-  std::uint64_t in_all = std::uint64_t{1} << 23;
+  std::uint64_t in_all = std::uint64_t{1} << 22;
 
   static constexpr EmulatorBudget unlimited() { return {UINT64_MAX, UINT64_MAX}; }
 };
 
+struct CheckerSettings {
+  std::vector<Backend> backends;
+  std::uint64_t seed = default_seed;  // of the emulator's schedules
+  EmulatorBudget budget{};
+  // Every route is thorough with every case. Otherwise, on the CPU, many routes take turns at that.
+  bool is_thorough = false;
+  std::size_t workers = 1;
+  RunnerSettings runner{};
+};
+
 class Checker {
  public:
-  // `seed` sets the emulator's schedules.
-  Checker(const Workload& workload, const std::vector<Backend>& backends, std::uint64_t seed,
-          EmulatorBudget budget);
+  Checker(const Workload& workload, const CheckerSettings& settings,
+          std::function<void(const Failure&)> on_failure);
 
+  // Waits only for a worker to be free. Failures, of this case or earlier ones, go to `on_failure`.
   // Throws InputError if a corpus case expects values for a stage that does not exist.
-  std::vector<Failure> check(const Case& item);
+  void submit(Case item, bool is_pinned = false);
+  void finish();
 
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
+  // Of the pinned cases so far. A case that lost the reference has a pin with no stages.
+  [[nodiscard]] const Pins& pins() const { return pins_; }
 
  private:
+  std::vector<Step> steps_for(const Case& item);
   std::optional<std::string> spend_emulator_budget(const Case& item);
-  std::optional<std::string> run(std::size_t cell, const Case& item, const Output& reference);
+  void collect_one();
+  void count(const Outcome& outcome);
 
   const Workload* workload_;
-  std::uint64_t seed_;
-  EmulatorBudget budget_;
+  CheckerSettings settings_;
+  std::function<void(const Failure&)> on_failure_;
   std::vector<Cell> cells_;
-  std::vector<std::optional<Context>> contexts_;
+  std::deque<CaseRunner> runners_;
+  std::size_t cases_ = 0;
+  Pins pins_;
 };
 
 }  // namespace lockstep::oracles

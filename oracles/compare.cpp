@@ -22,6 +22,11 @@ std::string element_or_end(const Stage& stage, std::size_t index) {
   return index < stage.size() ? stage.text_at(index) : "has ended";
 }
 
+std::size_t first_differing(const Stage& reference, const Stage& actual) {
+  const auto differing = std::ranges::mismatch(reference.bytes, actual.bytes).in1;
+  return static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+}
+
 std::optional<std::string> compare(const Stage& reference, const Stage* actual,
                                    std::string_view who) {
   if (actual == nullptr) {
@@ -34,9 +39,7 @@ std::optional<std::string> compare(const Stage& reference, const Stage* actual,
   if (actual->bytes == reference.bytes) {
     return std::nullopt;
   }
-  const auto differing = std::ranges::mismatch(reference.bytes, actual->bytes).in1;
-  const auto index =
-      static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+  const std::size_t index = first_differing(reference, *actual);
   return fmt::format("{}[{}]: reference {}, {} {}", reference.name, index,
                      element_or_end(reference, index), who, element_or_end(*actual, index));
 }
@@ -111,6 +114,46 @@ std::optional<std::string> first_difference(const Output& reference, const Outpu
     }
   }
   return std::nullopt;
+}
+
+bool Mismatch::is_filled_with(std::byte pattern) const {
+  return index < actual->size() &&
+         std::ranges::all_of(
+             std::span(actual->bytes).subspan(index * actual->element_bytes, actual->element_bytes),
+             [&](std::byte byte) { return byte == pattern; });
+}
+
+std::optional<Mismatch> first_mismatch(const Output& reference, const Output& actual) {
+  for (const Stage& stage : reference.stages()) {
+    const Stage* other = actual.find(stage.name);
+    if (other != nullptr && stage.name != refusal_stage &&
+        other->element_bytes == stage.element_bytes && other->bytes != stage.bytes) {
+      return Mismatch{&stage, other, first_differing(stage, *other)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string surroundings(const Mismatch& mismatch, std::string_view actual_name) {
+  constexpr std::size_t either_side = 3;
+  std::array<std::string, 3> rows{fmt::format("  {:<9}", "index"), "  reference",
+                                  fmt::format("  {:<9}", actual_name)};
+  const std::size_t end = std::min(mismatch.index + either_side + 1,
+                                   std::max(mismatch.reference->size(), mismatch.actual->size()));
+  for (std::size_t index = mismatch.index - std::min(mismatch.index, either_side); index < end;
+       ++index) {
+    const auto text = [&](const Stage& stage) {
+      return index < stage.size() ? stage.text_at(index) : "-";
+    };
+    const std::array cells{
+        index == mismatch.index ? fmt::format("[{}]", index) : std::to_string(index),
+        text(*mismatch.reference), text(*mismatch.actual)};
+    const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      rows.at(row) += fmt::format("  {:>{}}", cells.at(row), width);
+    }
+  }
+  return fmt::format("{}\n{}\n{}", rows[0], rows[1], rows[2]);
 }
 
 std::optional<std::string> first_difference(const Stage& reference, const Json& expected) {

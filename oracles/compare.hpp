@@ -26,6 +26,19 @@ std::optional<std::string> first_difference(const Output& reference, const Outpu
                                             std::string_view actual_name,
                                             const std::vector<std::string>& declared = {});
 
+// The first element that differs, among the stages that both outputs have.
+struct Mismatch {
+  [[nodiscard]] bool is_filled_with(std::byte pattern) const;
+
+  const Stage* reference;
+  const Stage* actual;
+  std::size_t index;
+};
+std::optional<Mismatch> first_mismatch(const Output& reference, const Output& actual);
+
+// A small table of the values on either side.
+std::string surroundings(const Mismatch& mismatch, std::string_view actual_name);
+
 // Compares a stage with a corpus case's values for it: one value, or nested arrays of them.
 std::optional<std::string> first_difference(const Stage& reference, const Json& expected);
 

@@ -1,5 +1,7 @@
+// JSON as it is in files.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include <lockstep/error.hpp>
@@ -8,14 +10,22 @@
 namespace lockstep::oracles {
 
 // Copying or hashing a value recurses, so its depth is limited.
-inline Json parse_json(std::string_view text) {
-  constexpr int max_depth = 64;
-  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (depth > max_depth) {
-      throw InputError("the JSON is nested more than 64 deep");
-    }
-    return true;
-  });
-}
+Json parse_json(std::string_view text);
+
+// On one line, with bytes as hexadecimal digits.
+std::string json_text(Json value);
+
+struct FileFormat {
+  // Throws InputError unless the object says that it has this format and version.
+  void check(const Json& object) const;
+
+  const char* name;
+  int version;
+  const char* description;
+};
+
+inline constexpr FileFormat pins_format{"lockstep-pins", 1, "a file of pins"};
+inline constexpr FileFormat failure_format{"lockstep-failure", 1, "a saved failure"};
+inline constexpr FileFormat check_format{"lockstep-check", 1, "a run file of check"};
 
 }  // namespace lockstep::oracles

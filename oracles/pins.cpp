@@ -16,9 +16,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pin, input, stages)
 
 namespace {
 
-constexpr const char* format_name = "lockstep-pins";
-constexpr int format_version = 1;
-
 std::string describe_change(const Pin& stored, const Pin& current) {
   if (stored.input != current.input) {
     return "the input is not the one that was pinned";
@@ -48,10 +45,12 @@ Pin make_pin(const Workload& workload, const Case& item, const Output& reference
 }
 
 Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
-                  LargeShapes large) {
-  Pins pins;
+                  LargeShapes large, Pins known) {
+  Pins pins = std::move(known);
   const auto add = [&](const Case& item) {
-    pins[item.name] = make_pin(workload, item, reference_output(workload, item));
+    if (!pins.contains(item.name)) {
+      pins[item.name] = make_pin(workload, item, reference_output(workload, item));
+    }
   };
   std::ranges::for_each(corpus, add);
   for (std::size_t index = 0; index < pinned_generated_cases; ++index) {
@@ -102,13 +101,7 @@ Pins read_pins(const std::filesystem::path& path) {
   const std::vector<std::uint8_t> bytes = read_file(path);
   try {
     const Json file = parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    if (!file.is_object() || file.value("format", "") != format_name) {
-      throw InputError("this is not a file of pins");
-    }
-    if (file.at("version") != format_version) {
-      throw InputError(fmt::format("its format is version {}, and this Lockstep reads version {}",
-                                   file.at("version").dump(), format_version));
-    }
+    pins_format.check(file);
     return file.at("cases").get<Pins>();
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}: {}", printable(path.string()), error.what()));
@@ -116,7 +109,7 @@ Pins read_pins(const std::filesystem::path& path) {
 }
 
 void write_pins(const std::filesystem::path& path, const Pins& pins) {
-  const Json file{{"format", format_name}, {"version", format_version}, {"cases", pins}};
+  const Json file{{"format", pins_format.name}, {"version", pins_format.version}, {"cases", pins}};
   std::filesystem::create_directories(path.parent_path());
   write_whole_file(path, file.dump(1) + "\n");
 }

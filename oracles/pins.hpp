@@ -30,9 +30,10 @@ Pin make_pin(const Workload& workload, const Case& item, const Output& reference
 // What to do about the pins of large benchmark shapes, which take minutes.
 enum class LargeShapes : std::uint8_t { keep, demand, compute_missing, compute_all };
 
-// From the reference, or kept from `stored`. A pin that is demanded and missing is left empty.
+// From `known`, from the reference, or kept from `stored`. A pin that is demanded and missing is
+// left empty.
 Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
-                  LargeShapes large);
+                  LargeShapes large, Pins known = {});
 
 // A line for each case that is not pinned, is pinned otherwise, or is pinned and gone.
 std::vector<std::string> pin_differences(const Pins& stored, const Pins& current);

@@ -1,8 +1,14 @@
 find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED)
 
 lockstep_add_kernels(lockstep_test_kernels kernels/faulty.cu kernels/probes.cu kernels/sound.cu)
 
+lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
+add_executable(lockstep_wrong wrong/main.cpp)
+target_link_libraries(lockstep_wrong PRIVATE lockstep_command_line lockstep_wrong_kernels)
+
 add_executable(lockstep_tests
+  cli/failures_test.cpp
   cli/harness_commands_test.cpp
   cli/run_encoding_test.cpp
   cli/run_similarity_test.cpp
@@ -14,15 +20,18 @@ add_executable(lockstep_tests
   gpu/runtime_test.cpp
   gpu/sound_kernels_test.cpp
   oracles/harness_test.cpp
+  oracles/parity_test.cpp
   oracles/shipped_test.cpp
   similarity/laws_test.cpp
   similarity/library_test.cpp
-  similarity/oracles_test.cpp)
+  similarity/oracles_test.cpp
+  wrong/caught_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE
-  lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main)
+  lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main
+  pugixml::pugixml rapidcheck)
 target_compile_definitions(lockstep_tests PRIVATE
   LOCKSTEP_PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep>")
-add_dependencies(lockstep_tests lockstep)
+add_dependencies(lockstep_tests lockstep lockstep_wrong)
 # The tests spend their time in the libraries, and the optimiser would spend minutes on them.
 target_compile_options(lockstep_tests PRIVATE -O0)
 

@@ -5,7 +5,7 @@ add_library(lockstep::emulator ALIAS lockstep_emulator)
 target_include_directories(lockstep_emulator PUBLIC include)
 target_link_libraries(lockstep_emulator PRIVATE lockstep::headers Boost::context fmt::fmt)
 set_target_properties(lockstep_emulator PROPERTIES
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LOCKSTEP_EMULATED ON)
 
 # How a .cu file is compiled for the emulator.
 add_library(lockstep_emulator_dialect INTERFACE)
@@ -32,4 +32,13 @@ target_link_libraries(lockstep_emulator_module PUBLIC lockstep::emulator lockste
 target_compile_options(lockstep_emulator_module PRIVATE -fno-plt)
 target_link_options(lockstep_emulator_module INTERFACE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map"
-  "LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--no-undefined")
+  "LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset")
+set_target_properties(lockstep_emulator_module PROPERTIES LOCKSTEP_EMULATED ON)
+if(LOCKSTEP_FUZZ)
+  # The program has the libraries for these.
+  target_compile_options(lockstep_emulator_dialect INTERFACE
+    -fsanitize=undefined -fno-sanitize=vptr,function,null,object-size
+    -fsanitize-coverage=inline-8bit-counters,pc-table)
+else()
+  target_link_options(lockstep_emulator_module INTERFACE "LINKER:--no-undefined")
+endif()

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <lockstep/guard.hpp>
+
 #include "gpu/runtime/cuda_support.hpp"
 #include "gpu/runtime/emulator_loader.hpp"
 #include "gpu/runtime/host_vectors.hpp"
@@ -54,9 +56,10 @@ struct Context::State {
       const std::size_t tuned = gpu::StagingRing::tuned_slot_bytes;
       const std::size_t slot_bytes =
           settings.chunk_bytes == 0 ? tuned : std::min(tuned, settings.chunk_bytes / 8 + 1);
-      device.emplace(
-          settings.backend == Backend::emulator ? gpu::emulator() : gpu::card(settings.card),
-          settings, slot_bytes);
+      gpu::Device& own =
+          settings.backend == Backend::emulator ? gpu::emulator() : gpu::card(settings.card);
+      device.emplace(settings.guard == nullptr ? own : settings.guard->wrap(own), settings,
+                     slot_bytes);
       device->stream.set_phase_log(phase_log);
     }
     return *device;

@@ -52,7 +52,20 @@ class Choices {
   }
 
   // For bulk data, which would otherwise take a choice for every element.
-  Random bulk() { return Random(below(UINT32_MAX)); }
+  Random bulk() {
+    has_bulk_ = true;
+    return Random(below(UINT32_MAX) + bulk_offset_);
+  }
+
+  // Choices for an input of the same sizes and other values, as far as that can be told from here.
+  [[nodiscard]] Choices sibling() const {
+    Choices other(made_);
+    other.bulk_offset_ = bulk_offset_ + UINT32_MAX;
+    if (!has_bulk_ && !made_.empty()) {
+      ++other.listed_.back();
+    }
+    return other;
+  }
 
   // Listing these gives the same input again.
   [[nodiscard]] const std::vector<std::uint64_t>& made() const { return made_; }
@@ -61,6 +74,8 @@ class Choices {
   std::optional<Random> random_;
   std::vector<std::uint64_t> listed_;
   std::vector<std::uint64_t> made_;
+  std::uint64_t bulk_offset_ = 0;
+  bool has_bulk_ = false;
 };
 
 }  // namespace lockstep

@@ -16,6 +16,8 @@
 
 namespace lockstep {
 
+class Guard;
+
 // None of these changes a byte of any result.
 struct Settings {
   Backend backend = Backend::automatic;
@@ -24,6 +26,7 @@ struct Settings {
   unsigned threads = 0;                       // of the host; 0 is every core
   std::size_t chunk_bytes = 0;                // how finely input is cut up; 0 is the tuned size
   std::string vectors{};                      // one of host_vectors(); empty is the widest
+  Guard* guard = nullptr;                     // set by the harness
 };
 
 // The instruction sets that the host engines were built for.

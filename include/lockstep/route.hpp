@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct Trial {
 
 // A device route runs on both `cuda` and `emulator`.
 enum class Side : std::uint8_t { host, device };
+
+// GCC 12 crashes on a braced list of routes unless it has already worked this out.
+static_assert(std::is_nothrow_default_constructible_v<std::vector<std::string>>);
 
 // One way through a back end that must give the reference's bytes.
 template <class Input>

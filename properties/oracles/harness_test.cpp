@@ -1,4 +1,7 @@
 // Each way in which a workload, a corpus or a pin can be wrong must be noticed and named.
+#include <lockstep/input_file.hpp>
+#include <lockstep/placed.hpp>
+
 #include "oracles/pins.hpp"
 #include "properties/oracles/toy_workload.hpp"
 
@@ -18,7 +21,7 @@ TEST_F(Check, PassesASoundRoute) { expect(check(), Status::passed, "host: 4 pass
 TEST_F(Check, NamesTheFirstStageTheIndexAndBothValues) {
   use_route(wrong_at_seven);
   expect(check(), Status::mismatch,
-         "toy corpus/seven on host, route fast\n  squares[1]: reference 49, host 50");
+         "toy corpus/seven on host, route fast\n  squares[0]: reference 49, host 50");
 }
 
 TEST_F(Check, NoticesStagesOfTheWrongShape) {
@@ -30,7 +33,9 @@ TEST_F(Check, NoticesStagesOfTheWrongShape) {
       {squares_and_sum({{1, 7}}).add("more", std::array{0}),
        "more: host has this stage, and should not"}};
   for (const auto& [output, message] : outputs) {
-    use_route([&](const Numbers&) { return output; });
+    use_route([&](const Numbers& input) {
+      return input.values == std::vector{1, 7} ? output : squares_and_sum(input);
+    });
     expect(check(), Status::mismatch, message);
   }
 }
@@ -61,12 +66,52 @@ TEST_F(Check, RefusalsMustAgree) {
 TEST_F(Check, ADeviceFaultFailsItsCaseAndTheRunGoesOn) {
   use_route(
       [](const Numbers& input) {
-        return input.values[1] == 7 ? throw gpu::Error("a stray write") : squares_and_sum(input);
+        return std::ranges::count(input.values, 7) > 0 ? throw gpu::Error("a stray write")
+                                                       : squares_and_sum(input);
       },
       Side::device);
   const Printed printed = check({Backend::emulator});
   expect(printed, Status::mismatch, "on emulator, route fast\n  a stray write");
   expect(printed, Status::mismatch, "emulator: 3 passed, 1 failed");
+}
+
+TEST_F(Check, ACrashOrAnExceptionFailsItsCaseAndTheRunGoesOn) {
+  use_route([](const Numbers& input) {
+    return std::ranges::count(input.values, 7) > 0 ? (std::abort(), Output())
+                                                   : squares_and_sum(input);
+  });
+  expect(check(), Status::mismatch, "a crash: signal 6");
+  expect(check(), Status::mismatch, "host: 3 passed, 1 failed");
+  use_route([](const Numbers& input) { return squares_and_sum({{input.values.at(2)}}); });
+  expect(check(), Status::mismatch, "the route threw an exception");
+}
+
+TEST_F(Check, AFailureThatDoesNotRecurStillFails) {
+  use_route([&](const Numbers& input) {
+    return squares_and_sum(input, std::ranges::count(input.values, 7) > 0 &&
+                                          !std::filesystem::exists(corpus.path() / "failures")
+                                      ? 1
+                                      : 0);
+  });
+  expect(check(), Status::mismatch, "It did not recur, so it is saved as it was found.");
+  const Json saved =
+      Json::parse(read_file(*std::filesystem::directory_iterator(corpus.path() / "failures")));
+  EXPECT_EQ(saved["values"], (Json{1, 7}));
+}
+
+TEST_F(Check, AHostRouteIsGuardedToo) {
+  use_route([](const Numbers& input) {
+    const Output output = squares_and_sum(input);
+    const_cast<Numbers&>(input).values.clear();
+    return output;
+  });
+  expect(check(), Status::mismatch, "an input was changed");
+  Toy::route_list.front().prepare = in_one_step([](Context& context, const Numbers& input) {
+    auto results = Placed<int>::poisoned(context, gpu::Memory::pageable, 1);
+    *std::to_address(results.span().end()) = 0;
+    return squares_and_sum(input);
+  });
+  expect(check(), Status::mismatch, "a guard band was written");
 }
 
 TEST_F(Check, ARouteThatNoCaseReachesIsNoPass) {

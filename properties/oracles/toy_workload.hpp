@@ -73,9 +73,10 @@ class ToyHarness : public testing::Test {
   void write_cases(std::string_view lines) const { corpus.write("toy/cases.jsonl", lines); }
 
   [[nodiscard]] Printed check(std::vector<Backend> backends = {}) const {
-    cli::CheckOptions options = cli::default_check_options();
+    cli::CheckOptions options;
     options.selection.given_corpus = corpus.path();
-    options.backends = std::move(backends);
+    options.run.failures = corpus.path() / "failures";
+    options.run.backends = std::move(backends);
     options.cases = 3;
     return run(cli::check, options);
   }

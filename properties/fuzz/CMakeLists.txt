@@ -1,0 +1,11 @@
+# Without libFuzzer the targets are only compiled, which keeps them building and lets them be linted.
+foreach(kind workload parser)
+  if(LOCKSTEP_FUZZ)
+    add_executable(fuzz_${kind} ${kind}_target.cpp)
+    target_link_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer,address,undefined)
+  else()
+    add_library(fuzz_${kind} OBJECT ${kind}_target.cpp)
+    target_compile_options(fuzz_${kind} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${kind} PRIVATE lockstep_shipped)
+endforeach()

@@ -1,0 +1,72 @@
+// libFuzzer's bytes are a file. LOCKSTEP_FUZZ_PARSER names its reader, which may only accept it or
+// throw InputError.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <map>
+
+#include <lockstep/similarity.hpp>
+#include <lockstep/similarity_files.hpp>
+
+#include "cli/commands.hpp"
+#include "oracles/pins.hpp"
+#include "oracles/saved_failure.hpp"
+
+namespace lockstep {
+namespace {
+
+using Parser = std::function<void(const std::string& path)>;
+
+void require(bool holds) {
+  if (!holds) {
+    std::abort();
+  }
+}
+
+Parser records_as(similarity::InputFormat format) {
+  return [format](const std::string& path) {
+    const similarity::Records records = read_records(path, format);
+    require(std::ranges::is_sorted(records.strings.offsets) &&
+            records.strings.offsets.back() == records.strings.bytes.size());
+    require(records.names.count() == (records.has_names() ? records.strings.count() : 0));
+  };
+}
+
+Parser chosen_parser() {
+  using enum similarity::InputFormat;
+  const std::map<std::string, Parser> parsers{
+      {"lines", records_as(lines)},
+      {"fasta", records_as(fasta)},
+      {"fastq", records_as(fastq)},
+      {"json", records_as(json)},
+      {"matrix",
+       [](const std::string& path) {
+         similarity::Costs(
+             {.measure = similarity::Measure::local, .matrix = similarity::load_matrix(path)});
+       }},
+      {"pins", oracles::read_pins},
+      // A saved failure is also a line of a corpus.
+      {"failure",
+       [](const std::string& path) { oracles::read_failure(cli::shipped_workloads(), path); }}};
+  const char* name = std::getenv("LOCKSTEP_FUZZ_PARSER");
+  return parsers.at(name == nullptr ? "" : name);
+}
+
+}  // namespace
+}  // namespace lockstep
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const lockstep::Parser parser = lockstep::chosen_parser();
+  static const int file = memfd_create("input", 0);
+  lockstep::require(ftruncate(file, 0) == 0 &&
+                    pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
+  try {
+    parser("/proc/self/fd/" + std::to_string(file));
+  } catch (const lockstep::InputError& refusal) {
+    lockstep::require(*refusal.what() != '\0');
+  }
+  return 0;
+}
