@@ -34,8 +34,8 @@ class Check {
     settings.seed = options_->seed;
     if (std::ranges::count(options_->run.backends, Backend::emulator) > 0) {
       settings.budget = oracles::EmulatorBudget::unlimited();
-      settings.is_thorough = true;
     }
+    settings.is_thorough = !options_->run.backends.empty();
     Failures failures(workload, options_->run);
     oracles::Checker checker(workload, settings,
                              [&](const oracles::Failure& failure) { failures.add(failure); });

@@ -9,7 +9,7 @@
 namespace lockstep::cli {
 namespace {
 
-constexpr int max_default_workers = 8;  // each has its own context on a card
+constexpr int max_default_workers = 8;
 
 }  // namespace
 

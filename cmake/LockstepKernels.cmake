@@ -49,7 +49,7 @@ function(_lockstep_add_emulator_module name)
 
   add_library(${name}_emulator MODULE ${aliases})
   target_link_libraries(${name}_emulator PRIVATE ${name}_emulated lockstep::emulator_module)
-  target_link_options(${name}_emulator PRIVATE "LINKER:@${aliases}")
+  target_link_options(${name}_emulator PRIVATE "-Wl,@${aliases}")
   set_target_properties(${name}_emulator PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}.emulator LINK_DEPENDS ${aliases} LINKER_LANGUAGE CXX)
 endfunction()

@@ -4,7 +4,7 @@ add_library(lockstep_oracles STATIC
   saved_failure.cpp shrink.cpp whole_file.cpp worker.cpp)
 target_link_libraries(lockstep_oracles
   PUBLIC lockstep::runtime lockstep_input_file fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers OpenSSL::Crypto)
+  PRIVATE Boost::headers OpenSSL::Crypto TBB::tbb)
 
 add_library(lockstep_adapters STATIC
   workloads/encoding.cpp workloads/encoding_generator.cpp workloads/encoding_routes.cpp

@@ -1,6 +1,7 @@
 #include "oracles/case_runner.hpp"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/global_control.h>
 
 #include "oracles/attempt.hpp"
 #include "oracles/backends.hpp"
@@ -49,6 +50,8 @@ void serve_case(const Workload& workload, const Json& request, const Worker::Rep
 
 Worker::Serve server_for(const Workload& workload) {
   return [&workload](const Json& request, const Worker::Reply& reply) {
+    // Enough to meet a race. Every worker spinning on every core would be far slower.
+    const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 3);
     try {
       serve_case(workload, request, reply);
     } catch (const InputError& error) {

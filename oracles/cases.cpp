@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -92,13 +92,13 @@ Case case_from(const Workload& workload, Choices choices, std::string name) {
 
 // Small, but not the simplest, which is often empty.
 Workload::Input fixed_previous(const Workload& workload) {
-  std::vector<Workload::Input> inputs;
+  std::multimap<std::uint64_t, Workload::Input> by_cost;
   for (std::uint64_t index = 0; index < 8; ++index) {
     Choices choices(Random(0, index));
-    inputs.push_back(workload.generate(choices));
+    const Workload::Input input = workload.generate(choices);
+    by_cost.emplace(workload.emulator_cost(input), input);
   }
-  std::ranges::stable_sort(inputs, {}, workload.emulator_cost);
-  return inputs[3];
+  return std::next(by_cost.begin(), 3)->second;
 }
 
 Case generated_case(const Workload& workload, std::uint64_t seed, std::uint64_t index) {

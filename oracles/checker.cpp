@@ -38,7 +38,7 @@ Checker::Checker(const Workload& workload, const CheckerSettings& settings,
   for (std::size_t index = 0; index < targets.size(); ++index) {
     cells_.push_back({targets[index], reasons[index]});
   }
-  for (std::size_t worker = 0; worker < settings.workers; ++worker) {
+  for (std::size_t worker = 0; worker <= settings.workers; ++worker) {
     runners_.emplace_back(workload, settings.runner);
   }
 }
@@ -77,8 +77,7 @@ std::vector<Step> Checker::steps_for(const Case& item) {
       steps.push_back(
           {cell.target,
            item.schedule_seed.value_or(schedule_seed(settings_.seed, item.name + route->name)),
-           is_affordable && (settings_.is_thorough || backend == Backend::cuda || has_turn ||
-                             item.schedule_seed.has_value())});
+           is_affordable && (settings_.is_thorough || has_turn || item.schedule_seed.has_value())});
     }
   }
   ++cases_;
@@ -86,15 +85,29 @@ std::vector<Step> Checker::steps_for(const Case& item) {
 }
 
 void Checker::submit(Case item, bool is_pinned) {
-  while (std::ranges::all_of(runners_, &CaseRunner::is_busy)) {
-    collect_one();
-  }
   if (is_pinned) {
     pins_[item.name].input = input_digest(*workload_, item);
   }
-  const std::vector<Step> steps = steps_for(item);
-  std::ranges::find_if_not(runners_, &CaseRunner::is_busy)
-      ->begin(std::make_shared<Case>(std::move(item)), steps);
+  std::vector<Step> steps = steps_for(item);
+  const auto shared = std::make_shared<const Case>(std::move(item));
+  // Processes take turns on a card, slowly, so one worker has it to itself.
+  const auto is_on_card = [](const Step& step) { return step.target.backend == Backend::cuda; };
+  std::vector<Step> on_card;
+  std::ranges::copy_if(steps, std::back_inserter(on_card), is_on_card);
+  std::erase_if(steps, is_on_card);
+  if (!on_card.empty()) {
+    while (runners_.back().is_busy()) {
+      collect_one();
+    }
+    runners_.back().begin(shared, on_card);
+  }
+  const auto free_runner = [&] {
+    return std::ranges::find_if_not(runners_.begin(), runners_.end() - 1, &CaseRunner::is_busy);
+  };
+  while (free_runner() == runners_.end() - 1) {
+    collect_one();
+  }
+  free_runner()->begin(shared, steps);
 }
 
 void Checker::finish() {
@@ -115,7 +128,9 @@ void Checker::collect_one() {
   CaseRunner& runner =
       *std::ranges::find(runners_, ready, [](CaseRunner& each) { return &each.worker(); });
   const std::optional<Outcome> outcome = runner.next();
-  if (!outcome) {
+  // The card's worker computes the reference only for itself.
+  if (!outcome || (&runner == &runners_.back() && outcome->step.target.route == nullptr &&
+                   !outcome->was_lost)) {
     return;
   }
   if (outcome->step.target.route != nullptr) {

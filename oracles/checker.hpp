@@ -35,7 +35,7 @@ struct CheckerSettings {
   std::vector<Backend> backends;
   std::uint64_t seed = default_seed;  // of the emulator's schedules
   EmulatorBudget budget{};
-  // Every route is thorough with every case. Otherwise, on the CPU, many routes take turns at that.
+  // Every route is thorough with every case. Otherwise many routes take turns at that.
   bool is_thorough = false;
   std::size_t workers = 1;
   RunnerSettings runner{};
@@ -65,7 +65,7 @@ class Checker {
   CheckerSettings settings_;
   std::function<void(const Failure&)> on_failure_;
   std::vector<Cell> cells_;
-  std::deque<CaseRunner> runners_;
+  std::deque<CaseRunner> runners_;  // the last is the card's
   std::size_t cases_ = 0;
   Pins pins_;
 };

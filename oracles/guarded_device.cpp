@@ -2,12 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <lockstep/buffer.hpp>
+#include "oracles/kept_memory.hpp"
 
 namespace lockstep::oracles {
 namespace {
 
 constexpr std::size_t card_band_bytes = 1024;  // a multiple of the alignment
+
+// Cases run one at a time in a process.
+KeptMemory& kept_memory(const gpu::Device& card) {
+  static std::map<const gpu::Device*, KeptMemory> of_card;
+  return of_card[&card];
+}
 
 }  // namespace
 
@@ -60,8 +66,10 @@ void GuardedDevice::check_bands_of(const std::byte* first, std::size_t bytes) {
 
 void* GuardedDevice::allocate(gpu::Memory memory, std::size_t bytes) {
   const std::size_t total = std::max(bytes, bytes + 2 * band_bytes_);
-  auto* whole = static_cast<std::byte*>(inner_->allocate(memory, total));
   const std::scoped_lock lock(mutex_);
+  auto* whole = static_cast<std::byte*>(
+      band_bytes_ == 0 ? inner_->allocate(memory, total)
+                       : kept_memory(*inner_).allocate(*inner_, memory, total));
   own_stream_.fill_bytes(std::span(whole, total), std::to_integer<std::uint8_t>(pattern_));
   own_stream_.wait();
   allocations_[whole + band_bytes_] = bytes;
@@ -71,13 +79,17 @@ void* GuardedDevice::allocate(gpu::Memory memory, std::size_t bytes) {
 void GuardedDevice::release(gpu::Memory memory, void* pointer) noexcept {
   const std::scoped_lock lock(mutex_);
   auto* first = static_cast<std::byte*>(pointer);
+  const std::size_t bytes = allocations_.extract(first).mapped();
   try {
-    check_bands_of(first, allocations_.at(first));
+    if (band_bytes_ == 0) {
+      inner_->release(memory, first);
+    } else {
+      check_bands_of(first, bytes);  // which waits, as a release does
+      kept_memory(*inner_).release(*inner_, {memory, bytes + 2 * band_bytes_, first - band_bytes_});
+    }
   } catch (const std::exception& error) {
     complain_(error.what());
   }
-  allocations_.erase(first);
-  inner_->release(memory, first - band_bytes_);
   order_.wait_for_all();
 }
 
@@ -88,6 +100,11 @@ gpu::StreamHandle GuardedDevice::create_stream() {
 
 void GuardedDevice::destroy_stream(gpu::StreamHandle stream) noexcept {
   const std::scoped_lock lock(mutex_);
+  try {
+    inner_->wait_for_stream(stream);  // its memory may be used again at once
+  } catch (const std::exception& error) {
+    complain_(error.what());
+  }
   std::erase(streams_, stream);
   order_.forget(stream);
   inner_->destroy_stream(stream);

@@ -42,6 +42,20 @@ class Shrinker {
     if (best_.step.target.route == nullptr && !found.expected.empty()) {
       return best_;
     }
+    // A failure may owe something to what the process ran before. If the quick result does, start
+    // again with a fresh process for every step.
+    const Failure whole = best_;
+    shrink_all();
+    if (!fails_afresh(*best_.item)) {
+      best_ = whole;
+      confirms_each_ = true;
+      shrink_all();
+    }
+    return best_;
+  }
+
+ private:
+  void shrink_all() {
     shrink_choices();
     drop_previous();
     shrink_json(&Case::input);
@@ -49,10 +63,8 @@ class Shrinker {
       shrink_json(&Case::previous);
       shrink_json(&Case::input);
     }
-    return best_;
   }
 
- private:
   [[nodiscard]] bool has_time() const { return Worker::Clock::now() < deadline_; }
 
   bool fails(const Case& item) {
@@ -60,7 +72,11 @@ class Shrinker {
     return what && kind_of(*what) == kind_ && (what_ = *what, true);
   }
 
-  // A failure may owe something to what the process ran before, so a fresh one must agree.
+  bool fails_afresh(const Case& item) {
+    runner_.start_afresh();
+    return fails(item);
+  }
+
   bool accept(Case item) {
     const auto* route = best_.step.target.route;
     if (!has_time() || (route != nullptr && route->declines && route->declines(item.input))) {
@@ -68,11 +84,7 @@ class Shrinker {
     }
     item.name = best_.item->name;
     item.expected = Json::object();
-    if (!fails(item)) {
-      return false;
-    }
-    runner_.start_afresh();
-    if (!fails(item)) {
+    if (!fails(item) || (confirms_each_ && !fails_afresh(item))) {
       return false;
     }
     best_ = {std::make_shared<Case>(std::move(item)), best_.step, what_};
@@ -219,6 +231,7 @@ class Shrinker {
   CaseRunner runner_;
   Failure best_;
   std::string kind_, what_;
+  bool confirms_each_ = false;
   Worker::Clock::time_point deadline_;
 };
 

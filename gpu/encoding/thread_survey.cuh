@@ -108,6 +108,9 @@ __device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView 
   // Everything is measured from the first own byte, in 32 bits.
   const std::uint8_t* origin = piece.bytes.data() + piece.own_begin;
   const auto own_end = static_cast<int>(piece.own_end - piece.own_begin);
+  if (own_end == 0) {  // An empty file may have no address to measure from.
+    return {{}, 0, UINT32_MAX};
+  }
   const auto near = [](std::uint64_t distance) {
     return static_cast<int>(min(distance, std::uint64_t{64}));
   };

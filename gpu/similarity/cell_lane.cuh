@@ -63,7 +63,7 @@ class CellLane {
 
  public:
   static constexpr LaneLayout layout = Layout;
-  static constexpr bool runs_when_idle = false;
+  static constexpr bool has_short_steps = false;
   // For each row the last cell, then for each its gap, then the largest cell so far.
   using Edge = EdgeOf<Layout.edge_words()>;
 

@@ -64,7 +64,7 @@ class Relay {
   }
 
  private:
-  static constexpr unsigned wait_nanoseconds = 400;
+  static constexpr unsigned wait_nanoseconds = 100;
   static constexpr unsigned parts = std::tuple_size_v<decltype(Edge::words)>;
 
   // The same part of neighbouring edges lies side by side.

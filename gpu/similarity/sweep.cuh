@@ -45,22 +45,6 @@ __device__ __forceinline__ Word load_word(const Word* word) {
   return {{loaded.x, loaded.y, loaded.z, loaded.w}};
 }
 
-// From the lane before, or for a slot's first lane from `given`. All 32 lanes must call.
-template <unsigned Words>
-__device__ __forceinline__ void take_from_left(EdgeOf<Words>& edge, bool is_first,
-                                               const EdgeOf<Words>& given) {
-  // A load over the shuffled words must wait for them. For a few words, choosing is quicker.
-  constexpr bool chooses = Words <= 2;
-  for (unsigned part = 0; part < Words; ++part) {
-    const unsigned own = chooses ? given.words[part] : 0;
-    const unsigned shuffled = __shfl_up_sync(gpu::all_lanes, edge.words[part], 1);
-    edge.words[part] = chooses && is_first ? own : shuffled;
-  }
-  if (!chooses && is_first) {
-    edge.take(given);
-  }
-}
-
 // All 32 lanes must call.
 template <class Lane>
 __device__ __forceinline__ void stream_through(const Sweep& sweep, const Seat& seat,
@@ -91,18 +75,29 @@ __device__ __forceinline__ void stream_through(const Sweep& sweep, const Seat& s
     relay.receive(first_step);
     const Edge* source = seat.is_head() ? border : relay.inbox();
     Edge* const end = relay.outbox() + min(relay_steps, steps - first_step);
-#pragma unroll 1
+#pragma unroll Lane::has_short_steps ? 2 : 1
     for (Edge* sink = relay.outbox(); sink != end; ++sink, ++word) {
+      for (unsigned& part : edge.words) {
+        part = __shfl_up_sync(gpu::all_lanes, part, 1);
+      }
+      // A load over the shuffled words must wait for them. In a short step, choosing later is
+      // quicker.
+      Edge given;
+      if (Lane::has_short_steps || is_first) {
+        (Lane::has_short_steps ? given : edge).take(*source);
+      }
+      source += seat.is_head() ? 0 : 1;
       const bool is_active = word < stretch.words;
-      // An idle lane restarts just before its first word.
+      if (!Lane::has_short_steps && !is_active) {
+        continue;
+      }
+      // A lane that runs while idle restarts just before its first word.
       const unsigned ending =
           is_active ? next.symbols[0] >> Word::ending_shift : word == UINT32_MAX;
       const auto symbols = lane.look_up(next);
       next = load_word(&words[word + 1 < stretch.words ? word + 1 : 0]);
-      take_from_left(edge, is_first, *source);
-      source += seat.is_head() ? 0 : 1;
-      if (!Lane::runs_when_idle && !is_active) {
-        continue;
+      for (unsigned part = 0; Lane::has_short_steps && part < edge.words.size(); ++part) {
+        edge.words[part] = is_first ? given.words[part] : edge.words[part];
       }
       const std::uint32_t first_row = (word - first_of_string) * word_symbols;
       lane.advance(symbols, edge, first_row);

@@ -66,8 +66,8 @@ class BitLane {
 
  public:
   static constexpr LaneLayout layout = Layout;
-  // A step is so short that a branch round it costs more than it saves.
-  static constexpr bool runs_when_idle = words == 1;
+  // So short that a branch round them, for idle lanes, costs more than it saves.
+  static constexpr bool has_short_steps = words == 1;
   // The rows whose last cell is one more than that above, and one less, from the top bit down.
   using Edge = EdgeOf<2>;
 
@@ -122,7 +122,7 @@ class BitLane {
     distance_ = length_;
   }
 
-  // Narrow masks are loaded while the edge is on its way. Wide ones are too many to hold.
+  // Narrow masks are all loaded at once. Wide ones are too many to hold.
   [[nodiscard]] __device__ __forceinline__ auto look_up(const Word& word) const {
     if constexpr (words == 1) {
       std::array<Digits, word_symbols> rows{};

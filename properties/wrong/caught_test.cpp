@@ -83,9 +83,12 @@ class Wrong : public Command, public testing::WithParamInterface<Mistake> {
     const std::string replay =
         run.out.substr(command + 8, run.out.find('\n', command) - command - 8);
     const Json saved = Json::parse(folder.read(replay.substr(replay.rfind(' ') + 1)));
-    // Each try of a hang takes the whole timeout, so that one gets only part of the way.
+    // Each try takes the whole timeout, or a new context on the card, so these get only part of the
+    // way.
+    const bool is_slow =
+        mistake.name == "endless_loop" || (backend == "cuda" && mistake.name.starts_with("host_"));
     EXPECT_LE(saved["hex"].get<std::string>().size() / 2,
-              mistake.name == "endless_loop" ? 256 : mistake.smallest_bytes + 1);
+              is_slow ? 1024 : mistake.smallest_bytes + 1);
     const Finished again = shell(replay + (mistake.name == "endless_loop" ? options : ""));
     EXPECT_EQ(again.status, 1);
     EXPECT_THAT(again.out, ContainsRegex(mistake.reason));

@@ -165,9 +165,11 @@ Geometry Schedule::fitted(Geometry geometry, std::uint64_t tasks) const {
 double Schedule::predicted_steps(const RunTotals& runs, unsigned warps, double chunks) const {
   const double blocks = resident_blocks(warps) / static_cast<double>(device_->multiprocessors);
   const bool is_even = runs.most_panels * runs.count == runs.panels && streamed_.is_uniform();
-  // Uneven tasks leave part of the card idle at the end.
+  // The end leaves part of the card idle, unless equal tasks all start at once. Even those drift
+  // apart over several rounds.
   double tasks = runs.count * chunks / device_->multiprocessors;
-  tasks = is_even ? std::ceil(tasks) : std::max(1.0, tasks + 0.3 * std::min(tasks, blocks));
+  tasks = is_even && tasks <= blocks ? std::ceil(tasks)
+                                     : std::max(1.0, tasks + 0.4 * std::min(tasks, blocks));
   const double part = longest_part(streamed_, chunks * warps * runs.copies) + runs.delay +
                       profile_steps * max_sweep_warps / warps;
   const double side_by_side = std::min(tasks, blocks) * warps / schedulers;
