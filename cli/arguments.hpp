@@ -99,7 +99,8 @@ CLI::Option* add_whole_number(CLI::App& command, const std::string& flag, Target
       throw CLI::ValidationError(
           flag, fmt::format("{} is not a whole number from 0 to {}", unshielded(text), most));
     }
-    target = *number;
+    const std::uint64_t value = *number;
+    target = value;
   };
   return command.add_option_function<std::string>(flag, parse, help)->type_name("N");
 }

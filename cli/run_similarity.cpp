@@ -41,8 +41,8 @@ SimilarityResult room_for_result(const RunSimilarityOptions& options, const Reco
     result = {Kind::top, &queries, &candidates, std::min<std::size_t>(*options.top, others)};
   }
   const std::size_t results = queries.strings.count() * result.per_query;
-  const double bytes = static_cast<double>(results) *
-                       (options.top ? sizeof(similarity::Hit) : sizeof(similarity::Score));
+  const std::size_t each = options.top ? sizeof(similarity::Hit) : sizeof(similarity::Score);
+  const double bytes = static_cast<double>(results) * static_cast<double>(each);
   try {
     // Beyond this the allocation may succeed and the process then be killed.
     if (bytes > memory_bytes() * 3 / 4) {

@@ -172,6 +172,7 @@ class Shrinker {
   }
 
   template <class Try>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a try that succeeds replaces the original
   void shrink_value(const Json value, const Try& try_value) {
     if (value.is_number_integer() && value > 0) {
       lower(value.get<std::uint64_t>(), try_value);

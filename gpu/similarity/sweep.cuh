@@ -1,4 +1,4 @@
-// The kernel of sweep.hpp. A `Lane` supplies the arithmetic: see bit_lane.cuh and cell_lane.cuh.
+// The kernel of sweep.hpp. A `Lane` supplies the arithmetic: see sweep_bits.cu and cell_lane.cuh.
 #pragma once
 
 #include <lockstep/gpu.hpp>
@@ -45,8 +45,10 @@ __device__ __forceinline__ Word load_word(const Word* word) {
   return {{loaded.x, loaded.y, loaded.z, loaded.w}};
 }
 
-// All 32 lanes must call.
+// All 32 lanes must call. It is one function because nvcc schedules the step otherwise when it is
+// cut up, and the rate is sensitive to that.
 template <class Lane>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity)
 __device__ __forceinline__ void stream_through(const Sweep& sweep, const Seat& seat,
                                                const Stretch& stretch, const std::byte* profile,
                                                const typename Lane::Edge* border,

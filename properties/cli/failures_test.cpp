@@ -72,7 +72,7 @@ TEST_F(Failure, Version1Replays) {
   EXPECT_EQ(wrong("replay a.jsonl --backend cuda").status, 3);
   EXPECT_EQ(wrong("replay a.jsonl --backend host").status, 3) << "it has no host route";
   expect_refusal("lockstep replay a.jsonl", "there is no workload \"cached_result\"");
-  expect_refusal("sed 's/\"version\":1/\"version\":2/' a.jsonl >b; lockstep_wrong replay b",
+  expect_refusal(R"(sed 's/"version":1/"version":2/' a.jsonl >b; lockstep_wrong replay b)",
                  "b: its format is version 2");
   expect_refusal("head -c 50 a.jsonl >b; lockstep_wrong replay b", "b: ");
   expect_refusal("echo {} >b; lockstep_wrong replay b", "b: this is not a saved failure");

@@ -73,8 +73,8 @@ TEST_F(RunSimilarity, AFileAsPeopleSaveItGivesTheCleanFilesScores) {
       {"a.fastq", "@a\r\nAC\r\nGT\r\n+\r\nII\r\n@I\r\n\r\n@b\r\n+\r\n@c\r\nGG\r\n+\r\nII\r\n\r\n"}};
   for (const auto& [name, bytes] : files) {
     folder.write(name, bytes);
-    const Finished run = shell("gzip -k " + name + "; lockstep run similarity --format jsonl " +
-                               name + " " + name + ".gz");
+    const Finished run =
+        shell("F=" + name + "; gzip -k $F; lockstep run similarity --format jsonl $F $F.gz");
     ASSERT_EQ(run.json_lines().size(), 3) << name << run.err;
     EXPECT_EQ(run.json_lines()[0]["scores"], (Json{0, 4, 3})) << name;
   }

@@ -99,7 +99,7 @@ TEST_P(SimilarityCall, AMatrixIsReadQueryFirst) {
 }
 
 TEST_P(SimilarityCall, AScoreThatMightNotFitIsRefusedBeforehand) {
-  const StringList longest = list_of({std::string(16'000'000, 'a')});
+  const StringList longest{std::vector<std::uint8_t>(16'000'000, 'a'), {0, 16'000'000}};
   EXPECT_THAT([&] { cross(context(), {.gap_open = 127}, list_of({"a"}), longest); },
               throws<InputError>("could have a score beyond"));
 }

@@ -11,7 +11,7 @@ __device__ void load_tile(Bug bug, Bytes bytes, unsigned* values) {
   const std::size_t index = gpu::grid_thread_index();
   const bool reads = index < bytes.size() + (bug == Bug::global_read_past_end ? 1 : 0);
   if (reads || bug != Bug::uninitialised_shared) {
-    const std::uint8_t byte = reads ? bytes.data()[index] : 0;
+    const std::uint8_t byte = reads ? *(bytes.data() + index) : 0;
     values[threadIdx.x] = bug == Bug::sign_extension ? static_cast<std::int8_t>(byte) : byte;
   }
   if (threadIdx.x == tile - 1) {
@@ -37,7 +37,7 @@ __global__ void neighbours_kernel(Bug bug, Bytes bytes, unsigned* sums) {
     __syncthreads();
   }
   const bool is_last = index + 1 == bytes.size();
-  if (index < bytes.size() && !(bug == Bug::unwritten_last && is_last)) {
+  if (index < bytes.size() && (bug != Bug::unwritten_last || !is_last)) {
     const unsigned next =
         threadIdx.x + (bug == Bug::shared_read_past_end && threadIdx.x == blockDim.x - 1 ? 2 : 1);
     sums[index] = values[threadIdx.x] + values[next];

@@ -60,7 +60,7 @@ class Pipeline {
 
   void run() {
     gpu::Stream& stream = context_->stream();
-    const Kernels& kernels = gpu::kernels<Kernels>(context_->device());
+    const auto& kernels = gpu::kernels<Kernels>(context_->device());
     stream.fill_bytes(counters_.span().subspan(bug_ == Bug::accumulating_output ? 1 : 0), 0);
     kernels.count(stream, bug_, input_for_count(), counters_.data());
     kernels.keep_odd(stream, bug_, bytes_.span(), &counters_.span()[1], odd_.span().data());

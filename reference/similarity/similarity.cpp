@@ -59,7 +59,7 @@ std::int64_t score(const Costs& costs, ByteView query, ByteView candidate) {
       f[j] = std::max(f[j] - costs.gap_extend, h[j] - costs.gap_open);
       const std::int64_t paired = diagonal + substitution(costs, a[i - 1], b[j - 1]);
       diagonal = h[j];
-      left = h[j] = std::max(std::max({paired, f[j], least}), e);
+      left = h[j] = std::max({paired, f[j], least, e});
       largest = std::max(largest, h[j]);
     }
   }

@@ -84,7 +84,7 @@ class DeviceScorer final : public Scorer {
 
   void top(const Job& job, std::size_t count, std::span<Hit> hits) override {
     with_sets(job, hits, [&](DeviceSets& sets, gpu::Scratch& scratch) {
-      const TopKernels& kernels = gpu::kernels<TopKernels>(context_->device());
+      const auto& kernels = gpu::kernels<TopKernels>(context_->device());
       const std::size_t bytes = context_->chunk_bytes_or(tuned_top_tile_bytes);
       const TileShape shape(job, bytes, bytes / sizeof(Hit) / count + 1);
       // With few rows, several blocks share each.

@@ -19,7 +19,7 @@ Substitutions substitutions_of(const Costs& costs, bool holds_queries) {
     }
     for (std::size_t streamed = 0; streamed < substitutions.symbols; ++streamed) {
       for (std::size_t held = 0; held < substitutions.symbols; ++held) {
-        const int score =
+        const std::int8_t score =
             holds_queries ? matrix->scores[held][streamed] : matrix->scores[streamed][held];
         substitutions.table[streamed][held] = static_cast<std::uint8_t>(score + 128);
       }

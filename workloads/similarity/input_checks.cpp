@@ -14,8 +14,7 @@ namespace {
 constexpr std::uint64_t max_magnitude = 2'000'000'000;
 
 std::size_t count_code_points(ByteView string, bool is_query, std::size_t index) {
-  if (std::reduce(string.begin(), string.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) <
-      0x80) {
+  if (std::accumulate(string.begin(), string.end(), std::uint8_t{0}, std::bit_or()) < 0x80) {
     return string.size();
   }
   std::size_t count = 0;
