@@ -1,196 +1,219 @@
+// Times vary more between processes than within one, so a row is measured in several. Inputs are
+// made once, some shapes at a time, and the processes inherit them.
 #include "benches/driver.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
-#include <chrono>
-#include <memory>
-#include <regex>
+#include <cmath>
+#include <ctime>
 
-#include "benches/table.hpp"
-#include "benches/verified_input.hpp"
+#include "benches/round.hpp"
 #include "oracles/backends.hpp"
 
 namespace lockstep::benches {
 namespace {
 
 using AnyRoute = Route<Workload::Input>;
+using AnyShape = Shape<Workload::Input>;
 
-constexpr double slow_seconds = 0.2;  // a row this slow is repeated less often
+constexpr std::size_t least_processes = 6;
+constexpr std::size_t most_processes = 12;
+constexpr double small_error = 0.004;  // of the mean, relative
 
-// A route, ready to run on one input.
-class Row {
- public:
-  Row(const AnyRoute& route, Backend backend, const Workload::Input& input)
-      : context_(oracles::settings_on(route, backend)), trial_(route.prepare(context_, input)) {
-    if (runs_kernels(backend)) {
-      events_.emplace_back(context_.device(), gpu::Event::Timing::on);
-      events_.emplace_back(context_.device(), gpu::Event::Timing::on);
-    }
+bool is_benchmarked_on(const AnyRoute& route, bool is_peer, Backend backend) {
+  if (backend == Backend::automatic) {
+    return route.side == Side::both;
   }
-
-  [[nodiscard]] Output output() const { return trial_.output(); }
-
-  // On a card, events on an idle stream enclose the whole call, its host code included.
-  double time_one_run() {
-    if (events_.empty()) {
-      const auto start = std::chrono::steady_clock::now();
-      trial_.run();
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
-    context_.stream().record(events_.front());
-    trial_.run();
-    context_.stream().record(events_.back());
-    return events_.back().seconds_since(events_.front());
+  if (backend == Backend::emulator || backend == Backend::reference) {
+    return !is_peer && route.side != Side::both && oracles::runs_on(route, backend);
   }
+  return oracles::runs_on(route, backend);
+}
 
-  // Phases are timed in runs of their own, so that their events cost the main figure nothing.
-  benchmark::UserCounters time_phases(int phase_runs) {
-    benchmark::UserCounters counters;
-    PhaseLog log;
-    context_.set_phase_log(&log);
-    for (int run = 0; run < phase_runs; ++run) {
-      time_one_run();
-    }
-    context_.set_phase_log(nullptr);
-    for (const auto& [phase, seconds] : log.take()) {
-      counters[phase_counter_prefix + phase] = seconds / phase_runs;
-    }
-    return counters;
-  }
-
- private:
-  Context context_;
-  Trial trial_;
-  std::vector<gpu::Event> events_;
-};
-
-struct Choice {
-  std::string name;
-  const AnyRoute* route;
-  Backend backend;
-};
+// A card is not asked here: the caller has found it present, and this process must not open it.
+std::optional<std::string> excuse_for(const Benchmark& benchmark) {
+  Settings on_host = benchmark.settings;
+  on_host.backend = Backend::host;
+  const auto& declines = benchmark.route->declines;
+  const auto excuse = oracles::why_unavailable(on_host);
+  return excuse || !declines ? excuse : declines(benchmark.input->input());
+}
 
 class Driver {
  public:
-  explicit Driver(const Plan& plan) : plan_(&plan) {
-    try {
-      filter_ = std::regex(plan.filter);
-    } catch (const std::regex_error& error) {
-      throw InputError(fmt::format("--filter {:?}: {}", plan.filter, error.what()));
+  explicit Driver(const Plan& plan) : plan_(&plan), idle_bytes_(heap_bytes()) {
+    const auto uses = [&](auto predicate) { return std::ranges::any_of(plan.backends, predicate); };
+    if (uses([](Backend backend) { return !runs_kernels(backend); })) {
+      add_ceilings(host_ceilings());
     }
+    if (uses(uses_card)) {
+      add_ceilings(device_ceilings());
+    }
+    ceilings_ = batch_.size();
   }
 
-  void run(const Workload& workload) {
+  void add(const Workload& workload) {
     const oracles::Pins pins = oracles::read_pins(oracles::pins_path(workload, plan_->corpus));
-    for (const auto& shape : workload.shapes) {
-      const std::vector<Choice> choices = choose(workload, shape);
-      if (choices.empty() || (plan_->quick && shape.is_large)) {
-        continue;
+    for (const AnyShape& shape : workload.shapes) {
+      if (!plan_->quick || !shape.is_large) {
+        add(workload, shape, pins);
       }
-      outcome_.has_sampled = outcome_.has_sampled || shape.is_sampled;
-      std::optional<VerifiedInput> input;
-      try {
-        input.emplace(workload, shape, pins);
-      } catch (const Unavailable& missing) {
-        Table::print_note(workload.name + "/" + shape.name,
-                          fmt::format("not run: {}", missing.what()));
-        continue;
-      }
-      for (const Choice& choice : choices) {
-        run(workload, *input, choice);
+      if (heap_bytes() > idle_bytes_ + memory_budget_bytes) {
+        run_batch();
       }
     }
   }
 
-  [[nodiscard]] Outcome outcome() const { return outcome_; }
+  std::vector<Row> finish() {
+    run_batch();
+    for (const Benchmark& ceiling : batch_) {
+      if (ceiling.row.state != State::not_run) {
+        hand_over(ceiling.row);
+      }
+    }
+    return std::move(rows_);
+  }
 
  private:
-  [[nodiscard]] std::vector<Choice> choose(const Workload& workload,
-                                           const Shape<Workload::Input>& shape) const {
-    std::vector<const AnyRoute*> named;
-    for (const std::string& route_name : shape.routes) {
-      for (const auto* routes : {&workload.routes, &workload.peers}) {
-        for (const AnyRoute& route : *routes) {
-          if (route.name == route_name) {
-            named.push_back(&route);
+  void add_ceilings(const std::vector<Ceiling>& ceilings) {
+    for (const Ceiling& ceiling : ceilings) {
+      const Settings settings{.backend = ceiling.backend};
+      batch_.push_back({ceiling.row, settings, ceiling.prepare});
+    }
+  }
+
+  [[nodiscard]] std::vector<Benchmark> choose(const Workload& workload,
+                                              const AnyShape& shape) const {
+    std::vector<Benchmark> chosen;
+    const auto consider = [&](const AnyRoute& route, bool is_peer, Backend backend) {
+      Row row{workload.name, shape.name, std::string(name(backend)), route.name};
+      if (is_benchmarked_on(route, is_peer, backend) &&
+          (backend != Backend::emulator || !shape.is_large) &&
+          std::regex_search(row.name(), plan_->filter)) {
+        row.unit = workload.unit;
+        row.is_peer = is_peer;
+        row.is_sampled = shape.is_sampled;
+        chosen.push_back({row, oracles::settings_on(route, backend), {}, {}, &route});
+      }
+    };
+    for (const Backend backend : plan_->backends) {
+      for (const std::string& route_name : shape.routes) {
+        for (const auto* routes : {&workload.routes, &workload.peers}) {
+          for (const AnyRoute& route : *routes) {
+            if (route.name == route_name) {
+              consider(route, routes == &workload.peers, backend);
+            }
           }
         }
       }
     }
-    std::vector<Choice> choices;
-    for (const Backend backend : plan_->backends) {
-      for (const AnyRoute* route : named) {
-        auto row =
-            fmt::format("{}/{}/{}/{}", workload.name, shape.name, name(backend), route->name);
-        if (oracles::runs_on(*route, backend) && std::regex_search(row, filter_)) {
-          choices.push_back({shape.is_sampled ? row + " *" : row, route, backend});
-        }
-      }
-    }
-    return choices;
+    return chosen;
   }
 
-  void run(const Workload& workload, VerifiedInput& input, const Choice& choice) {
-    auto excuse = oracles::why_unavailable(oracles::settings_on(*choice.route, choice.backend));
-    if (!excuse && choice.route->declines) {
-      excuse = choice.route->declines(input.input());
-    }
-    if (excuse) {
-      Table::print_note(choice.name, "not run: " + *excuse);
+  void add(const Workload& workload, const AnyShape& shape, const oracles::Pins& pins) {
+    std::vector<Benchmark> chosen = choose(workload, shape);
+    if (chosen.empty()) {
       return;
     }
-    Row row(*choice.route, choice.backend, input.input());
-    // The second run is the one verified: it meets the workspace as the timed ones will.
-    row.time_one_run();
-    const bool is_slow = row.time_one_run() > slow_seconds;
-    if (const auto wrong = input.verify(row.output(), *choice.route, choice.backend)) {
-      Table::print_note(choice.name, "FAILED: " + *wrong);
-      ++outcome_.wrong;
-      return;
+    try {
+      plan_->on_turn(chosen.front().row);
+      const auto input = std::make_shared<const VerifiedInput>(workload, shape, pins);
+      const std::uint64_t work = workload.work(input->input());
+      const Demand demand = workload.demand(input->input());
+      for (Benchmark& benchmark : chosen) {
+        benchmark.input = input;
+        benchmark.prepare = [input, route = benchmark.route](Context& context, Row& /*row*/) {
+          return route->prepare(context, input->input());
+        };
+        benchmark.row.work = work;
+        benchmark.demand = demand;
+        benchmark.row.reason = excuse_for(benchmark).value_or("");
+      }
+    } catch (const Unavailable& missing) {
+      for (Benchmark& benchmark : chosen) {
+        benchmark.row.reason = missing.what();
+      }
     }
-    time(row, choice.name, workload.work(input.input()), workload.unit, is_slow);
-    ++outcome_.timed;
+    std::ranges::move(chosen, std::back_inserter(batch_));
   }
 
-  void time(Row& row, const std::string& name, std::uint64_t work, const std::string& unit,
-            bool is_slow) const {
-    const benchmark::UserCounters phases = row.time_phases(is_slow ? 1 : 5);
-    const auto repetition = [&](benchmark::State& state) {
-      for ([[maybe_unused]] auto iteration : state) {
-        state.SetIterationTime(row.time_one_run());
-      }
-      state.counters[rate_counter] = {static_cast<double>(work),
-                                      benchmark::Counter::kIsIterationInvariantRate};
-      state.counters.insert(phases.begin(), phases.end());
-    };
-    benchmark::RegisterBenchmark(name.c_str(), repetition)
-        ->UseManualTime()
-        ->MinTime(plan_->quick ? 0.005 : 0.05)
-        ->Repetitions(plan_->quick || is_slow ? 3 : 7);
-    Table table(unit);
-    benchmark::RunSpecifiedBenchmarks(&table, "all");
-    benchmark::ClearRegisteredBenchmarks();
+  [[nodiscard]] bool needs_another_process(const Row& row) const {
+    if (!row.reason.empty() || row.state == State::counted) {
+      return false;
+    }
+    const std::size_t processes = row.process_seconds().size();
+    if (plan_->processes || processes < least_processes) {
+      return processes < plan_->processes.value_or(least_processes);
+    }
+    return processes < most_processes &&
+           row.spread() / std::sqrt(static_cast<double>(processes)) > small_error;
   }
+
+  // With the ceilings if anything is timed, so that they see the machine as the rows do.
+  [[nodiscard]] std::vector<std::size_t> due() const {
+    std::vector<std::size_t> indices;
+    bool times = false;
+    for (std::size_t index = ceilings_; index < batch_.size(); ++index) {
+      if (needs_another_process(batch_[index].row)) {
+        indices.push_back(index);
+        times = times || batch_[index].settings.backend != Backend::emulator;
+      }
+    }
+    for (std::size_t index = 0; times && index < ceilings_; ++index) {
+      if (batch_[index].row.reason.empty()) {
+        indices.push_back(index);
+      }
+    }
+    return indices;
+  }
+
+  void run_batch() {
+    const Effort effort = plan_->quick ? Effort{0.002, 5} : Effort{0.01, 5};
+    for (auto indices = due(); !indices.empty(); indices = due()) {
+      run_round(batch_, indices, effort, plan_->patience_seconds, plan_->on_turn);
+    }
+    std::vector<Row> ceilings(ceilings_);
+    std::ranges::transform(std::span(batch_).first(ceilings_), ceilings.begin(), &Benchmark::row);
+    for (Benchmark& benchmark : std::span(batch_).subspan(ceilings_)) {
+      if (benchmark.row.state == State::timed) {
+        set_ceiling(benchmark.row, benchmark.demand, benchmark.traffic, ceilings);
+      }
+      hand_over(benchmark.row);
+    }
+    batch_.resize(ceilings_);
+  }
+
+  void hand_over(const Row& row) { plan_->on_done(rows_.emplace_back(row)); }
 
   const Plan* plan_;
-  std::regex filter_;
-  Outcome outcome_;
+  std::size_t idle_bytes_;
+  std::vector<Benchmark> batch_;  // the ceilings first
+  std::size_t ceilings_ = 0;
+  std::vector<Row> rows_;
 };
 
 }  // namespace
 
-Outcome run_benchmarks(const Plan& plan) {
+std::vector<Row> run_benchmarks(const Plan& plan) {
   Driver driver(plan);
-  Table::print_heading();
   for (const Workload* workload : plan.workloads) {
-    driver.run(*workload);
+    driver.add(*workload);
   }
-  if (driver.outcome().has_sampled) {
-    fmt::print("* Only a seeded sample of the output was verified.\n");
-  }
-  return driver.outcome();
+  return driver.finish();
+}
+
+Run start_run(const std::string& card) {
+  const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+  return {Machine::with_card(card),
+          fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          {},
+          {{"num_cpus", cpu.num_cpus},
+           {"mhz_per_cpu", std::lround(cpu.cycles_per_second / 1e6)},
+           {"cpu_scaling_enabled", cpu.scaling == benchmark::CPUInfo::ENABLED},
+           {"load_avg", cpu.load_avg},
+           {"inputs_evicted_from_caches", false}}};
 }
 
 }  // namespace lockstep::benches

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
+#include <regex>
 #include <string>
 #include <vector>
 
 #include <lockstep/workload.hpp>
+
+#include "benches/run_file.hpp"
 
 namespace lockstep::benches {
 
@@ -12,17 +17,18 @@ struct Plan {
   std::vector<const Workload*> workloads;
   std::vector<Backend> backends;  // all present
   std::filesystem::path corpus;
-  std::string filter;  // a regular expression to find in WORKLOAD/SHAPE/BACKEND/ROUTE
+  std::regex filter;  // to find in WORKLOAD/SHAPE/BACKEND/ROUTE
   bool quick = false;
+  std::optional<std::uint64_t> processes{};  // for every row, in place of as many as it needs
+  double patience_seconds = 600;
+  std::function<void(const Row&)> on_turn{};
+  std::function<void(const Row&)> on_done{};
 };
 
-struct Outcome {
-  std::size_t timed = 0;
-  std::size_t wrong = 0;
-  bool has_sampled = false;
-};
+// The ceilings come last. A row whose output is wrong is not timed. This process uses no card.
+std::vector<Row> run_benchmarks(const Plan& plan);
 
-// Prints a row for each benchmark. One whose output is wrong is not timed.
-Outcome run_benchmarks(const Plan& plan);
+// With no rows yet.
+Run start_run(const std::string& card);
 
 }  // namespace lockstep::benches

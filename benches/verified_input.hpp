@@ -2,11 +2,15 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "benches/run_file.hpp"
 #include "oracles/pins.hpp"
 
 namespace lockstep::benches {
+
+// Of the names and bytes of its stages.
+std::string output_digest(const Output& output);
+std::string stage_names(const Output& output);
 
 // A shape's input with its right answer: its pin if it has one, or else the reference's output.
 class VerifiedInput {
@@ -16,15 +20,16 @@ class VerifiedInput {
 
   [[nodiscard]] const Workload::Input& input() const { return case_.input; }
 
-  // What is wrong with a route's output, if anything.
+  // What is wrong with a route's output, if anything. Gives the row its digests; if it has them
+  // already, the output need only be the same again.
   std::optional<std::string> verify(const Output& output, const Route<Workload::Input>& route,
-                                    Backend backend);
+                                    Row& row) const;
 
  private:
   const Workload* workload_;
   oracles::Case case_;
+  std::string input_digest_;
   std::optional<oracles::Pin> pin_;
-  bool input_is_pinned_ = false;
 };
 
 }  // namespace lockstep::benches

@@ -1,7 +1,7 @@
 # The commands that work on any registry.
 add_library(lockstep_commands STATIC
-  bench.cpp check.cpp check_report.cpp failures.cpp file_walk.cpp fuzz.cpp list.cpp pin.cpp
-  replay.cpp run_options.cpp selection.cpp terminal.cpp)
+  bench.cpp check.cpp check_report.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
+  replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
 target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports TBB::tbb)
 
 add_library(lockstep_command_line STATIC

@@ -7,20 +7,12 @@
 #include "cli/check_report.hpp"
 #include "cli/file_walk.hpp"
 #include "cli/terminal.hpp"
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/whole_file.hpp"
 #include "reports/writers/junit.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-// Better said before a long run than after it.
-void check_can_write(const std::optional<std::filesystem::path>& path) {
-  if (path && (!std::filesystem::is_directory(std::filesystem::absolute(*path).parent_path()) ||
-               std::filesystem::is_directory(*path))) {
-    throw InputError(
-        fmt::format("{} is not a file in an existing directory", printable(path->string())));
-  }
-}
 
 class Check {
  public:
@@ -62,7 +54,8 @@ class Check {
     if (status == Status::mismatch) {
       fmt::print("check failed\n");
     } else if (status == Status::passed) {
-      fmt::print("check passed{}\n", report_.ran(Backend::cuda) || report_.ran(Backend::emulator)
+      fmt::print("check passed{}\n", report_.ran(Backend::cuda) || report_.ran(Backend::split) ||
+                                             report_.ran(Backend::emulator)
                                          ? ""
                                          : ", but no kernel ran");
     }
@@ -72,8 +65,7 @@ class Check {
                 {"gaps", gaps_},
                 {"status", status}});
     if (options_->out) {
-      oracles::write_whole_file(*options_->out,
-                                run.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+      oracles::write_whole_file(*options_->out, file_text(run));
     }
     if (options_->junit) {
       oracles::write_whole_file(*options_->junit, reports::junit_xml(run));
@@ -191,8 +183,8 @@ Status check(const Registry& registry, const CheckOptions& options) {
   if (!options.inputs.empty() && (workloads.size() != 1 || !workloads.front()->from_file)) {
     throw InputError("--input needs the name of one workload that reads files");
   }
-  check_can_write(options.out);
-  check_can_write(options.junit);
+  oracles::check_can_write(options.out);
+  oracles::check_can_write(options.junit);
   Check run(options);
   for (const Workload* workload : workloads) {
     run.run(*workload);

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/attempt.hpp"
-#include "oracles/json_text.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -20,8 +20,8 @@ Json target_json(const oracles::Target& target) {
 CheckReport::CheckReport(const Backends& backends, bool hides_inputs)
     : backends_(&backends),
       hides_inputs_(hides_inputs),
-      run_{{"format", oracles::check_format.name},
-           {"version", oracles::check_format.version},
+      run_{{"format", check_format.name},
+           {"version", check_format.version},
            {"workloads", Json::array()}} {
   for (const Backend backend : backends.all) {
     totals_[backend] = {};

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <functional>
 #include <system_error>
@@ -16,10 +17,7 @@ namespace {
 template <class Backends>
 void add_backend(CLI::App& command, const std::string& flag, Backends& backends,
                  const std::string& help) {
-  add_choice<Backend>(
-      command, flag, backends,
-      {Backend::reference, Backend::host, Backend::cuda, Backend::emulator, Backend::automatic},
-      help);
+  add_choice<Backend>(command, flag, backends, {all_backends.begin(), all_backends.end()}, help);
 }
 
 void add_format(CLI::App& command, Format& format) {
@@ -39,7 +37,7 @@ void add_worker_options(CLI::App& command, RunOptions& options) {
 void add_run_options(CLI::App& command, RunOptions& options) {
   add_backend(
       command, "--backend", options.backends,
-      "Run only this one; may be repeated. Default: host, cuda and emulator, where present");
+      "Run only this one; may be repeated. Default: host, cuda, split and emulator, where present");
   add_worker_options(command, options);
   add_text(command, "--failures", options.failures, "DIR", "Where failures are saved")
       ->default_str(options.failures);
@@ -55,13 +53,27 @@ Shard parse_shard(const std::string& text) {
   return {*number, *count};
 }
 
+// "0.05" could mean 5% or a hundredth of that, so a number below 1 needs its sign.
+double parse_threshold(const std::string& text) {
+  double percent = -1;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), percent).ptr;
+  const std::string_view rest(end, text.data() + text.size());
+  const bool is_clear = rest == "%" || (rest.empty() && (percent == 0 || percent >= 1));
+  if (!is_clear || !std::isfinite(percent) || percent < 0) {
+    throw CLI::ValidationError("--threshold",
+                               unshielded(text) + " is not a percentage, such as 5 or 0.5%");
+  }
+  return percent;
+}
+
 class CommandLine {
  public:
   explicit CommandLine(const Registry& (*workloads)()) : workloads_(workloads) {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app_.footer(
-        "Exit status: 0 passed, 1 a mismatch, 2 wrong usage or bad input, 3 could not run.");
+        "Exit status: 0 passed, 1 a mismatch or regression, 2 wrong usage or bad input, 3 could "
+        "not run.");
     add_command(app_, "list", "Show the back ends, devices, workloads and routes",
                 [this] { return list(workloads_()); });
     add_check();
@@ -69,6 +81,9 @@ class CommandLine {
     add_replay();
     add_pin();
     add_bench();
+    add_tune();
+    add_gate();
+    add_report();
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
     add_run_encoding(run);
     add_run_similarity(run);
@@ -162,11 +177,58 @@ class CommandLine {
         add_command(app_, "bench", "Verify each benchmark's output, then time it by phase",
                     [this] { return bench(workloads_(), bench_); });
     add_selection(command, bench_.selection);
-    add_backend(command, "--backend", bench_.backends,
-                "Run only this one; may be repeated. Default: host, and cuda if present");
+    add_backend(
+        command, "--backend", bench_.backends,
+        "Run only this one; may be repeated. Default: all that are present, but the reference");
     add_text(command, "--filter", bench_.filter, "REGEX",
              "Run rows whose WORKLOAD/SHAPE/BACKEND/ROUTE has a match");
-    command.add_flag("--quick", bench_.quick, "Small shapes only, and fewer repetitions");
+    command.add_flag("--quick", bench_.quick, "Small shapes only, and shorter repetitions");
+    add_whole_number(command, "--processes", bench_.processes,
+                     "That time each row. Default: from 6 to 12, until their mean is known to 0.4%",
+                     1000);
+    add_whole_number(command, "--timeout", bench_.timeout_seconds,
+                     "Seconds for one row to be verified, or to do one repetition", UINT32_MAX)
+        ->default_str(std::to_string(bench_.timeout_seconds));
+    add_text(command, "--out", bench_.out, "FILE", "Write a run file");
+  }
+
+  void add_tune() {
+    CLI::App& command = add_command(
+        app_, "tune", "Learn where each size of work runs fastest, and save that for auto",
+        [this] { return tune(workloads_(), tune_); });
+    add_texts(command, "workloads", tune_.workloads, "", "Default: all");
+    add_text(command, "--filter", tune_.filter, "REGEX",
+             "Tune sizes whose WORKLOAD/LADDER-2^N has a match");
+    command.add_flag("--compare", tune_.compare,
+                     "Also time the host, the card and every split in steps of 10%");
+    add_text(command, "--out", tune_.out, "FILE", "Write a run file");
+  }
+
+  void add_gate() {
+    CLI::App& command =
+        add_command(app_, "gate", "Fail if a run of bench is wrong or slower, against a baseline",
+                    [this] { return gate(gate_); });
+    add_text(command, "baseline", gate_.baseline, "", "A run file of bench")->required();
+    add_text(command, "run", gate_.run, "", "A later one")->required();
+    command
+        .add_option_function<std::string>(
+            "--threshold",
+            [this](const std::string& text) { gate_.threshold_percent = parse_threshold(text); },
+            "The least slowdown that fails. Default: 5%")
+        ->type_name("PERCENT");
+    add_texts(command, "--accept", gate_.accepted, "GLOB",
+              "Rows that may be slower or gone; may be repeated")
+        ->allow_extra_args(false);
+    command.add_flag("--strict", gate_.strict,
+                     "Exit 3 if times are too noisy or from different hardware");
+  }
+
+  void add_report() {
+    CLI::App& command = add_command(app_, "report", "Merge run files into HTML or Markdown",
+                                    [this] { return report(report_); });
+    add_texts(command, "runs", report_.runs, "", "Run files of check, bench and tune")->required();
+    add_text(command, "-o,--out", report_.out, "FILE",
+             "Ends in .html or .md. Default: Markdown on standard output");
   }
 
   void add_run_similarity(CLI::App& run) {
@@ -226,6 +288,9 @@ class CommandLine {
   ReplayOptions replay_;
   PinOptions pin_;
   BenchOptions bench_;
+  TuneOptions tune_;
+  GateOptions gate_;
+  ReportOptions report_;
   RunEncodingOptions encoding_;
   RunSimilarityOptions similarity_;
 };

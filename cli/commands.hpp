@@ -12,8 +12,9 @@
 #include <lockstep/similarity_files.hpp>
 
 namespace lockstep {
+class Context;
 class Registry;
-}
+}  // namespace lockstep
 
 namespace lockstep::cli {
 
@@ -21,6 +22,8 @@ enum class Status : std::uint8_t { passed = 0, mismatch = 1, bad_input = 2, coul
 
 // "lockstep: MESSAGE" on standard error.
 void complain(std::string_view message);
+// The same for each of the context's notices that the program has not yet shown.
+void show_notices(Context& context);
 
 struct Selection {
   // Throws InputError if it is not laid out as a corpus.
@@ -84,8 +87,34 @@ struct BenchOptions {
   std::vector<Backend> backends;
   std::string filter;
   bool quick = false;
+  std::optional<std::uint64_t> processes{};
+  std::uint64_t timeout_seconds = 600;
+  std::optional<std::filesystem::path> out{};
 };
 Status bench(const Registry& registry, const BenchOptions& options);
+
+struct TuneOptions {
+  std::vector<std::string> workloads;
+  std::string filter;
+  bool compare = false;
+  std::optional<std::filesystem::path> out;
+  Backend device = Backend::cuda;  // tests name the emulator
+};
+Status tune(const Registry& registry, const TuneOptions& options);
+
+struct GateOptions {
+  std::filesystem::path baseline, run;
+  double threshold_percent = 5;
+  std::vector<std::string> accepted;
+  bool strict = false;
+};
+Status gate(const GateOptions& options);
+
+struct ReportOptions {
+  std::vector<std::string> runs;
+  std::optional<std::filesystem::path> out;  // none is Markdown on standard output
+};
+Status report(const ReportOptions& options);
 
 enum class Format : std::uint8_t { text, jsonl };
 

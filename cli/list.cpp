@@ -39,21 +39,26 @@ void list_backends() {
       }
     }
   }
-  row(Backend::automatic, "cuda for data on a card, otherwise host");
+  const bool has_card = !oracles::why_unavailable({.backend = Backend::split});
+  row(Backend::split, has_card ? "host and cuda at once" : "missing: it needs cuda");
+  row(Backend::automatic, has_card ? "whichever of host, cuda and split has been fastest" : "host");
 }
 
 }  // namespace
 
 Status list(const Registry& registry) {
+  constexpr std::array sides{"host route", "device route", "split route"};
   list_backends();
   for (const Workload* workload : registry.select({})) {
     fmt::print("\nworkload {}\n", workload->name);
     for (const auto& route : workload->routes) {
-      fmt::print("  {:<13} {}\n", route.side == Side::host ? "host route" : "device route",
-                 route.name);
+      fmt::print("  {:<13} {}\n", sides.at(static_cast<std::size_t>(route.side)), route.name);
     }
     for (const auto& shape : workload->shapes) {
       fmt::print("  {:<13} {}\n", "shape", shape.name);
+    }
+    for (const auto& ladder : workload->ladders) {
+      fmt::print("  {:<13} {}\n", "ladder", ladder.name);
     }
   }
   return Status::passed;

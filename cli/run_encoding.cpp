@@ -33,8 +33,7 @@ class Worker {
   explicit Worker(const RunEncodingOptions& options)
       : context_({.backend = options.backend, .threads = 1}),
         with_histograms_(options.histogram),
-        // The host wants its bytes still in cache; a card wants few, large calls.
-        capacity_(options.backend == Backend::cuda ? std::size_t{8} << 20 : std::size_t{256} << 10),
+        capacity_(encoding::Detector::part_bytes(options.backend)),
         buffer_(std::make_unique_for_overwrite<std::uint8_t[]>(2 * capacity_)) {}
 
   void judge(Group& group) {
@@ -53,6 +52,7 @@ class Worker {
       }
     }
     judge_batch();
+    show_notices(context_);
   }
 
  private:

@@ -1,6 +1,6 @@
 #include "cli/run_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/info.h>
 
 #include <algorithm>
@@ -17,10 +17,11 @@ Backends::Backends(const RunOptions& options, const std::vector<Backend>& requir
   std::set<Backend> demanded(required.begin(), required.end());
   demanded.insert(options.backends.begin(), options.backends.end());
   if (demanded.contains(Backend::reference) || demanded.contains(Backend::automatic)) {
-    throw InputError("host, cuda and emulator are compared with the reference; name one of those");
+    throw InputError(
+        "host, cuda, split and emulator are compared with the reference; name one of those");
   }
   std::vector<oracles::Target> targets;
-  for (const Backend backend : {Backend::host, Backend::cuda, Backend::emulator}) {
+  for (const Backend backend : {Backend::host, Backend::cuda, Backend::emulator, Backend::split}) {
     if (options.backends.empty() || demanded.contains(backend)) {
       all.push_back(backend);
       targets.push_back({backend});
@@ -35,6 +36,14 @@ Backends::Backends(const RunOptions& options, const std::vector<Backend>& requir
       }
       missing[all[index]] = *reason;
     }
+  }
+}
+
+std::regex row_filter(const std::string& pattern) {
+  try {
+    return std::regex(pattern);
+  } catch (const std::regex_error& error) {
+    throw InputError(fmt::format("--filter {:?}: {}", pattern, error.what()));
   }
 }
 

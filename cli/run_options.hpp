@@ -1,5 +1,7 @@
 #pragma once
 
+#include <regex>
+
 #include "cli/commands.hpp"
 #include "oracles/checker.hpp"
 
@@ -12,6 +14,9 @@ struct Backends {
   std::vector<Backend> all;
   std::map<Backend, std::string> missing;
 };
+
+// Throws InputError if it is not a regular expression.
+std::regex row_filter(const std::string& pattern);
 
 oracles::RunnerSettings runner_settings(const RunOptions& options);
 oracles::CheckerSettings checker_settings(const RunOptions& options, const Backends& backends);

@@ -153,6 +153,7 @@ Status run_similarity(const RunSimilarityOptions& options) {
         printable(bad.is_query ? options.queries : options.candidates.value_or(options.queries)),
         place_of(bad.is_query ? queries : *result.candidates, bad.index), bad.cause()));
   }
+  show_notices(context);
   print_similarity(context, result, options.format);
   return Status::passed;
 }

@@ -4,6 +4,10 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <mutex>
+#include <set>
+
+#include <lockstep/context.hpp>
 
 #include "cli/commands.hpp"
 
@@ -18,6 +22,16 @@ constexpr const char* erase_line = "\r\x1b[K";
 void complain(std::string_view message) {
   std::fflush(stdout);
   std::fputs(fmt::format("lockstep: {}\n", message).c_str(), stderr);
+}
+
+void show_notices(Context& context) {
+  static std::mutex mutex;
+  static std::set<std::string> shown;
+  for (const std::string& notice : context.take_notices()) {
+    if (const std::scoped_lock lock(mutex); shown.insert(notice).second) {
+      complain(notice);
+    }
+  }
 }
 
 Progress::Progress()

@@ -3,7 +3,7 @@ add_library(lockstep_oracles STATIC
   guarded_device.cpp guards.cpp json.cpp json_text.cpp mutate.cpp pins.cpp registry.cpp
   saved_failure.cpp shrink.cpp whole_file.cpp worker.cpp)
 target_link_libraries(lockstep_oracles
-  PUBLIC lockstep::runtime lockstep_input_file fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC lockstep::runtime fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Boost::headers OpenSSL::Crypto TBB::tbb)
 
 add_library(lockstep_adapters STATIC

@@ -21,6 +21,17 @@ struct Stopped {
   Finding finding;
 };
 
+// It follows the schedule's seed, so it replays, and leans on the ends.
+std::optional<unsigned> host_share_of(const Attempt& attempt) {
+  if (attempt.route->side != Side::both || attempt.route->settings.host_share) {
+    return attempt.route->settings.host_share;
+  }
+  constexpr std::array<unsigned, 4> ends{0, 1, whole_share - 1, whole_share};
+  Random random(attempt.schedule_seed);
+  const std::uint64_t pick = random.below(4 * ends.size());
+  return pick < ends.size() ? ends.at(pick) : static_cast<unsigned>(random.below(whole_share));
+}
+
 // A fresh context under guard.
 class Rig {
  public:
@@ -64,6 +75,7 @@ class Rig {
   Settings guarded_settings() {
     Settings settings = settings_on(*attempt_->route, attempt_->backend);
     settings.guard = &guards_;
+    settings.host_share = host_share_of(*attempt_);
     return settings;
   }
 
@@ -72,7 +84,7 @@ class Rig {
       trial_ = attempt_->route->prepare(context_, input_);
     }
     trial_.run();
-    if (runs_kernels(attempt_->backend)) {
+    if (attempt_->route->side != Side::host) {
       guards_.check_streams(context_.stream().handle());
     }
     return trial_.output();
@@ -147,7 +159,7 @@ class Examiner {
         of_previous = rig.run(schedules);
       } catch (const Stopped&) {
         // It is for that input's own case to report, unless it has left the card unusable.
-        if (attempt_->backend == Backend::cuda) {
+        if (uses_card(attempt_->backend)) {
           gpu::Stream(gpu::card()).wait();
         }
       }
@@ -192,9 +204,7 @@ class Examiner {
   const Attempt* attempt_;
 };
 
-}  // namespace
-
-std::optional<Finding> run_attempt(const Attempt& attempt) {
+std::optional<Finding> examine(const Attempt& attempt) {
   try {
     const Examiner examiner(attempt);
     if (const auto what = attempt.previous == nullptr ? examiner.once() : examiner.thoroughly()) {
@@ -208,6 +218,16 @@ std::optional<Finding> run_attempt(const Attempt& attempt) {
   } catch (const gpu::Error& fault) {
     return Finding{fault.what(), true};
   }
+}
+
+}  // namespace
+
+std::optional<Finding> run_attempt(const Attempt& attempt) {
+  std::optional<Finding> finding = examine(attempt);
+  if (const auto share = host_share_of(attempt); finding && share) {
+    finding->what += fmt::format("\nThe host's share was {} per mille.", *share);
+  }
+  return finding;
 }
 
 std::string kind_of(std::string_view what) {

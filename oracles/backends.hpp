@@ -15,12 +15,19 @@ std::optional<std::string> why_unavailable(const Settings& settings);
 void require(Backend backend);
 
 inline bool runs_on(const Route<Workload::Input>& route, Backend backend) {
+  if (route.side == Side::both || backend == Backend::split) {
+    return route.side == Side::both && (backend == Backend::split || backend == Backend::emulator);
+  }
   return (route.side == Side::device) == runs_kernels(backend);
 }
 
 inline Settings settings_on(const Route<Workload::Input>& route, Backend backend) {
   Settings settings = route.settings;
   settings.backend = backend;
+  if (route.side == Side::both && backend == Backend::emulator) {
+    settings.backend = Backend::split;
+    settings.device = Backend::emulator;
+  }
   return settings;
 }
 

@@ -40,7 +40,7 @@ void serve_case(const Workload& workload, const Json& request, const Worker::Rep
       reply(Json::object());
       continue;
     }
-    const bool must_retire = finding->is_device_fault && backend == Backend::cuda;
+    const bool must_retire = finding->is_device_fault && uses_card(backend);
     reply({{"what", finding->what}, {"retire", must_retire}});
     if (must_retire) {
       return;

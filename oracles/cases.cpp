@@ -8,6 +8,7 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/compare.hpp"
 #include "oracles/json_text.hpp"
 

@@ -68,9 +68,9 @@ std::vector<Step> Checker::steps_for(const Case& item) {
       excuse = over_budget;
     }
     const auto routes = static_cast<std::size_t>(
-        std::ranges::count(workload_->routes, route->side, &Route<Workload::Input>::side));
+        std::ranges::count(cells_, backend, [](const Cell& each) { return each.target.backend; }));
     const bool has_turn = (cases_ * thorough_routes + index++) % routes < thorough_routes;
-    const bool is_affordable = backend == Backend::cuda || is_small;
+    const bool is_affordable = uses_card(backend) || is_small;
     if (excuse) {
       ++cell.not_run[*excuse];
     } else {
@@ -91,7 +91,7 @@ void Checker::submit(Case item, bool is_pinned) {
   std::vector<Step> steps = steps_for(item);
   const auto shared = std::make_shared<const Case>(std::move(item));
   // Processes take turns on a card, slowly, so one worker has it to itself.
-  const auto is_on_card = [](const Step& step) { return step.target.backend == Backend::cuda; };
+  const auto is_on_card = [](const Step& step) { return uses_card(step.target.backend); };
   std::vector<Step> on_card;
   std::ranges::copy_if(steps, std::back_inserter(on_card), is_on_card);
   std::erase_if(steps, is_on_card);

@@ -6,8 +6,8 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/digest.hpp"
-#include "oracles/json_text.hpp"
 #include "oracles/whole_file.hpp"
 
 namespace lockstep::oracles {
@@ -98,20 +98,18 @@ Pins read_pins(const std::filesystem::path& path) {
   if (!std::filesystem::exists(path)) {
     return {};
   }
-  const std::vector<std::uint8_t> bytes = read_file(path);
-  try {
-    const Json file = parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  Pins pins;
+  read_json_file(path, [&](const Json& file) {
     pins_format.check(file);
-    return file.at("cases").get<Pins>();
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}: {}", printable(path.string()), error.what()));
-  }
+    file.at("cases").get_to(pins);
+  });
+  return pins;
 }
 
 void write_pins(const std::filesystem::path& path, const Pins& pins) {
   const Json file{{"format", pins_format.name}, {"version", pins_format.version}, {"cases", pins}};
   std::filesystem::create_directories(path.parent_path());
-  write_whole_file(path, file.dump(1) + "\n");
+  write_whole_file(path, file_text(file));
 }
 
 }  // namespace lockstep::oracles

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <lockstep/input_file.hpp>
-
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/digest.hpp"
 #include "oracles/json_text.hpp"
 #include "oracles/whole_file.hpp"
@@ -29,8 +28,7 @@ Json line_of(const Workload& workload, const Failure& failure) {
 }
 
 Backend backend_named(const Json& json) {
-  for (const Backend backend :
-       {Backend::reference, Backend::host, Backend::cuda, Backend::emulator}) {
+  for (const Backend backend : all_backends) {
     if (json == name(backend)) {
       return backend;
     }
@@ -55,17 +53,15 @@ void save_failure(const Workload& workload, const Failure& failure,
 }
 
 SavedFailure read_failure(const Registry& registry, const std::filesystem::path& path) {
-  const std::vector<std::uint8_t> bytes = read_file(path);
-  try {
-    const Json line = parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  SavedFailure saved{};
+  read_json_file(path, [&](const Json& line) {
     const Json how = line.is_object() ? line.value("failure", Json()) : Json();
     failure_format.check(how);
     const Workload* workload = registry.select({how.at("workload").get<std::string>()}).front();
-    return {workload, parse_case(*workload, line), backend_named(how.at("backend")),
-            how.at("route")};
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}: {}", printable(path.string()), error.what()));
-  }
+    saved = {workload, parse_case(*workload, line), backend_named(how.at("backend")),
+             how.at("route")};
+  });
+  return saved;
 }
 
 }  // namespace lockstep::oracles

@@ -33,4 +33,12 @@ void write_whole_file(const std::filesystem::path& path, std::string_view text) 
   }
 }
 
+void check_can_write(const std::optional<std::filesystem::path>& path) {
+  if (path && (!std::filesystem::is_directory(std::filesystem::absolute(*path).parent_path()) ||
+               std::filesystem::is_directory(*path))) {
+    throw InputError(
+        fmt::format("{} is not a file in an existing directory", printable(path->string())));
+  }
+}
+
 }  // namespace lockstep::oracles

@@ -7,7 +7,13 @@ lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
 add_executable(lockstep_wrong wrong/main.cpp)
 target_link_libraries(lockstep_wrong PRIVATE lockstep_command_line lockstep_wrong_kernels)
 
+# For scripts/gate-rates.
+add_executable(lockstep_slowed benches/slowed.cpp)
+target_link_libraries(lockstep_slowed PRIVATE lockstep_command_line lockstep_adapters)
+
 add_executable(lockstep_tests
+  benches/bench_test.cpp
+  benches/gate_test.cpp
   cli/failures_test.cpp
   cli/harness_commands_test.cpp
   cli/run_encoding_test.cpp
@@ -22,6 +28,10 @@ add_executable(lockstep_tests
   oracles/harness_test.cpp
   oracles/parity_test.cpp
   oracles/shipped_test.cpp
+  placement/learner_test.cpp
+  placement/placer_test.cpp
+  placement/tune_test.cpp
+  reports/report_test.cpp
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp
@@ -31,7 +41,7 @@ target_link_libraries(lockstep_tests PRIVATE
   pugixml::pugixml rapidcheck)
 target_compile_definitions(lockstep_tests PRIVATE
   LOCKSTEP_PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep>")
-add_dependencies(lockstep_tests lockstep lockstep_wrong)
+add_dependencies(lockstep_tests lockstep lockstep_slowed lockstep_wrong)
 # The tests spend their time in the libraries, and the optimiser would spend minutes on them.
 target_compile_options(lockstep_tests PRIVATE -O0)
 

@@ -1,6 +1,3 @@
-add_library(lockstep_input_file STATIC input_file.cpp)
-target_link_libraries(lockstep_input_file PUBLIC lockstep::headers PRIVATE fmt::fmt)
-
 add_library(lockstep_encoding STATIC
   ${PROJECT_SOURCE_DIR}/reference/encoding/encoding.cpp
   encoding/detector.cpp encoding/device_engine.cpp encoding/encoding.cpp encoding/host_engine.cpp
@@ -21,7 +18,7 @@ add_library(lockstep_similarity STATIC
   similarity/host_bits.cpp similarity/host_cells.cpp similarity/host_scorer.cpp
   similarity/host_worker.cpp similarity/input_checks.cpp similarity/matrix.cpp
   similarity/reference_scorer.cpp similarity/schedule.cpp similarity/scoring.cpp
-  similarity/sweeper.cpp)
+  similarity/sharing.cpp similarity/sweeper.cpp)
 add_library(lockstep::similarity ALIAS lockstep_similarity)
 target_link_libraries(lockstep_similarity
   PUBLIC lockstep::runtime
@@ -31,4 +28,4 @@ add_library(lockstep_similarity_files STATIC similarity/files.cpp text_file.cpp)
 add_library(lockstep::similarity_files ALIAS lockstep_similarity_files)
 target_link_libraries(lockstep_similarity_files
   PUBLIC lockstep::similarity
-  PRIVATE lockstep_input_file fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <map>
 #include <mutex>
@@ -75,6 +76,9 @@ class Card final : public Device {
     LOCKSTEP_CUDA(cudaGetDeviceProperties, &properties, ordinal);
     info_ = {Backend::cuda, properties.name, static_cast<unsigned>(properties.multiProcessorCount),
              properties.totalGlobalMem, properties.sharedMemPerBlockOptin};
+    std::array<char, 32> bus_id{};
+    LOCKSTEP_CUDA(cudaDeviceGetPCIBusId, bus_id.data(), bus_id.size(), ordinal);
+    info_.bus_id = bus_id.data();
   }
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }

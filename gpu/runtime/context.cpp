@@ -4,6 +4,7 @@
 
 #include <lockstep/guard.hpp>
 
+#include "gpu/placement/placer.hpp"
 #include "gpu/runtime/cuda_support.hpp"
 #include "gpu/runtime/emulator_loader.hpp"
 #include "gpu/runtime/host_vectors.hpp"
@@ -24,40 +25,58 @@ struct DeviceState {
   gpu::StagingRing staging;
 };
 
-// The one back end that can read this array, if the host cannot.
-std::optional<Backend> sole_reader(std::span<const std::byte> array) {
+struct Whereabouts {
+  gpu::Memory memory = gpu::Memory::pageable;
+  std::optional<Backend> sole_reader{};  // if the host cannot read it
+};
+
+Whereabouts whereabouts(std::span<const std::byte> array) {
   if (array.empty()) {
-    return std::nullopt;
+    return {};
   }
   if (array.data() == nullptr) {
     throw InputError(fmt::format("an array of {} bytes is a null pointer", array.size()));
   }
-  if (gpu::is_card_memory(array.data())) {
-    return Backend::cuda;
+  const gpu::Memory memory = gpu::memory_to_a_card(array.data());
+  if (memory == gpu::Memory::device) {
+    return {memory, Backend::cuda};
   }
   if (gpu::is_emulator_memory(array.data())) {
-    return Backend::emulator;
+    return {gpu::Memory::device, Backend::emulator};
   }
-  return std::nullopt;
+  return {memory};
+}
+
+bool shares_work(Backend backend) {
+  return backend == Backend::split || backend == Backend::automatic;
+}
+
+void check_share(std::optional<unsigned> host_share) {
+  if (host_share > whole_share) {
+    throw InputError(fmt::format("the host's share is per mille, so at most {}", whole_share));
+  }
 }
 
 }  // namespace
 
 struct Context::State {
   explicit State(Settings chosen)
-      : settings(std::move(chosen)), ran(settings.backend), threads(settings.threads) {}
+      : settings(std::move(chosen)),
+        made_for(settings.backend),
+        placed{settings.backend, runs_kernels(settings.backend) ? 0 : whole_share},
+        threads(settings.threads) {}
 
   DeviceState& on_device() {
     if (!device) {
-      if (settings.backend == Backend::host || settings.backend == Backend::reference) {
+      if (made_for == Backend::host || made_for == Backend::reference) {
         throw InputError(fmt::format("the {} back end has no device", name(settings.backend)));
       }
       // A small chunk size must still take several slots, or checks would never reach the ring.
       const std::size_t tuned = gpu::StagingRing::tuned_slot_bytes;
       const std::size_t slot_bytes =
           settings.chunk_bytes == 0 ? tuned : std::min(tuned, settings.chunk_bytes / 8 + 1);
-      gpu::Device& own =
-          settings.backend == Backend::emulator ? gpu::emulator() : gpu::card(settings.card);
+      const Backend kind = shares_work(made_for) ? settings.device : made_for;
+      gpu::Device& own = kind == Backend::emulator ? gpu::emulator() : gpu::card(settings.card);
       device.emplace(settings.guard == nullptr ? own : settings.guard->wrap(own), settings,
                      slot_bytes);
       device->stream.set_phase_log(phase_log);
@@ -66,15 +85,24 @@ struct Context::State {
   }
 
   Settings settings;
-  Backend ran;
+  Backend made_for;
+  // Of the present or the last call.
+  Placement placed;
+  Backend placing{};
+  gpu::Memory memory{};
   Threads threads;
   PhaseLog* phase_log = nullptr;
   std::optional<DeviceState> device;
+  placement::Placer placer;
 };
 
 Context::Context(Settings settings) : state_(std::make_unique<State>(std::move(settings))) {
   vector_dispatch_index(state_->settings.vectors);
-  if (runs_kernels(state_->settings.backend)) {
+  check_share(state_->settings.host_share);
+  if (!runs_kernels(state_->settings.device)) {
+    throw InputError(fmt::format("{} is not a device", name(state_->settings.device)));
+  }
+  if (runs_kernels(state_->made_for) || state_->made_for == Backend::split) {
     state_->on_device();
   }
 }
@@ -84,7 +112,9 @@ Context& Context::operator=(Context&&) noexcept = default;
 Context::~Context() = default;
 
 const Settings& Context::settings() const { return state_->settings; }
-Backend Context::ran() const { return state_->ran; }
+const Placement& Context::placement() const { return state_->placed; }
+Backend Context::placing() const { return state_->placing; }
+std::vector<std::string> Context::take_notices() { return state_->placer.take_notices(); }
 PhaseLog* Context::phase_log() const { return state_->phase_log; }
 gpu::Stream& Context::stream() { return state_->on_device().stream; }
 gpu::Workspace& Context::workspace() { return state_->on_device().workspace; }
@@ -96,24 +126,49 @@ void Context::set_phase_log(PhaseLog* log) {
   }
 }
 
+void Context::set_backend(Backend backend, std::optional<unsigned> host_share) {
+  if (!shares_work(state_->made_for) ||
+      (!shares_work(backend) && backend != Backend::host && backend != settings().device)) {
+    throw InputError(fmt::format("a context that was made for {} cannot move to {}",
+                                 name(state_->made_for), name(backend)));
+  }
+  check_share(host_share);
+  if (backend != Backend::host && backend != Backend::automatic) {
+    state_->on_device();
+  }
+  state_->settings.backend = backend;
+  state_->settings.host_share = host_share;
+}
+
 Backend Context::begin_call(std::initializer_list<std::span<const std::byte>> arrays) {
   Backend backend = settings().backend;
+  state_->memory = gpu::Memory::pageable;
   for (const auto array : arrays) {
-    const std::optional<Backend> reader = sole_reader(array);
-    if (reader == Backend::cuda && backend == Backend::automatic) {
-      backend = Backend::cuda;
+    const auto [memory, reader] = whereabouts(array);
+    if (reader == settings().device && backend == Backend::automatic) {
+      backend = settings().device;
     }
     if (reader && reader != backend) {
       throw InputError(fmt::format("the {} back end cannot use device memory of the {} back end",
                                    name(backend), name(*reader)));
     }
+    state_->memory = std::max(state_->memory, memory);
   }
-  state_->ran = backend == Backend::automatic ? Backend::host : backend;
-  return state_->ran;
+  state_->placing = backend;
+  if (shares_work(backend)) {
+    backend = backend == Backend::split ? settings().device : Backend::host;
+  }
+  state_->placed = {backend, runs_kernels(backend) ? 0 : whole_share};
+  return backend;
+}
+
+void Context::place(const Work& work, const Division& division) {
+  state_->placed =
+      state_->placer.place({this, &work, &division, state_->memory, state_->device.has_value()});
 }
 
 void Context::require_host_memory(std::span<const std::byte> array) {
-  if (sole_reader(array)) {
+  if (whereabouts(array).sole_reader) {
     throw InputError("this call takes memory that the host can read, not device memory");
   }
 }

@@ -2,10 +2,13 @@
 // build.
 #pragma once
 
+#include <lockstep/device.hpp>
+
 namespace lockstep::gpu {
 
-// Whether only a card can read this memory. Never loads the driver or creates a context.
-bool is_card_memory(const void* pointer);
+// These two never load the driver or create a context.
+Memory memory_to_a_card(const void* pointer);
+bool is_card_open(int ordinal);
 
 void push_nvtx_range(const char* name) noexcept;
 void pop_nvtx_range() noexcept;

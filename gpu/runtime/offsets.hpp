@@ -1,11 +1,13 @@
 // Offsets that cut one buffer into files or strings, as Arrow's do.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 
 #include <lockstep/error.hpp>
+#include <lockstep/placement.hpp>
 
 #include "gpu/runtime/portable.hpp"
 
@@ -28,6 +30,29 @@ inline void check_offsets(std::span<const std::uint64_t> offsets, std::uint64_t 
                                   : ", less than the one before it"));
     }
   }
+}
+
+struct Items {
+  std::size_t first, count;
+};
+
+// The files or strings of a part, if each costs `item_bytes` more than its size. Unless the part is
+// the whole, the offsets must have been checked.
+inline Items items_of(Part part, std::span<const std::uint64_t> offsets, std::uint64_t item_bytes) {
+  if (part.is_whole()) {
+    return {0, offsets.size() - 1};
+  }
+  const auto cost_before = [&](const std::uint64_t& offset) {
+    return offset - offsets.front() +
+           static_cast<std::uint64_t>(&offset - offsets.data()) * item_bytes;
+  };
+  const auto cut_at = [&](std::uint64_t cost) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(offsets, cost, {}, cost_before) -
+                                    offsets.begin());
+  };
+  const std::uint64_t total = cost_before(offsets.back());
+  const std::size_t first = cut_at(part.begin(total));
+  return {first, cut_at(part.end(total)) - first};
 }
 
 }  // namespace lockstep

@@ -12,7 +12,8 @@ constexpr const char* reason = "this program was built without nvcc";
 int card_count() { throw Unavailable(reason); }
 Device& card(int /*ordinal*/) { throw Unavailable(reason); }
 
-bool is_card_memory(const void* /*pointer*/) { return false; }
+Memory memory_to_a_card(const void* /*pointer*/) { return Memory::pageable; }
+bool is_card_open(int /*ordinal*/) { return false; }
 void push_nvtx_range(const char* /*name*/) noexcept {}
 void pop_nvtx_range() noexcept {}
 

@@ -12,11 +12,15 @@
 #include <lockstep/backend.hpp>
 #include <lockstep/buffer.hpp>
 #include <lockstep/phases.hpp>
+#include <lockstep/placement.hpp>
 #include <lockstep/stream.hpp>
 
 namespace lockstep {
 
 class Guard;
+namespace placement {
+class Learner;
+}
 
 // None of these changes a byte of any result.
 struct Settings {
@@ -26,7 +30,10 @@ struct Settings {
   unsigned threads = 0;                       // of the host; 0 is every core
   std::size_t chunk_bytes = 0;                // how finely input is cut up; 0 is the tuned size
   std::string vectors{};                      // one of host_vectors(); empty is the widest
-  Guard* guard = nullptr;                     // set by the harness
+  std::optional<unsigned> host_share{};   // of a `split`, per mille; none is the one that balances
+  Backend device = Backend::cuda;         // beside the host in a split; tests may name the emulator
+  Guard* guard = nullptr;                 // set by the harness
+  placement::Learner* learner = nullptr;  // likewise, in place of the process's own
 };
 
 // The instruction sets that the host engines were built for.
@@ -48,7 +55,12 @@ class Context {
 
   [[nodiscard]] const Settings& settings() const;
   // The back end that ran the last call.
-  [[nodiscard]] Backend ran() const;
+  [[nodiscard]] Backend ran() const { return placement().backend; }
+  [[nodiscard]] const Placement& placement() const;
+  // What `auto` has had to work round since the last time: a failed device, or an unusable profile.
+  std::vector<std::string> take_notices();
+  // Moves a context that was made for `split` or `auto` between those, the host and its device.
+  void set_backend(Backend backend, std::optional<unsigned> host_share = {});
   // Later calls time their phases into `log`. Null turns timing off.
   void set_phase_log(PhaseLog* log);
 
@@ -58,8 +70,23 @@ class Context {
 
   // The rest is for writing a workload.
 
-  // Picks the back end for a call on these arrays. Throws InputError if it cannot reach one.
+  // Picks the back end for a call on these arrays, unless it is then placed: under `split` that is
+  // the device, and under `auto` the host if it can read them. Throws InputError if the back end
+  // cannot reach one.
   Backend begin_call(std::initializer_list<std::span<const std::byte>> arrays);
+  // The Work that measure() gives, if place() should run this call. It is asked only when the host
+  // can read the arrays.
+  template <class Measure>
+  [[nodiscard]] std::optional<Work> work_to_place(const Measure& measure) const {
+    const Backend backend = placing();
+    if (backend != Backend::split && backend != Backend::automatic) {
+      return std::nullopt;
+    }
+    const Work work = measure();
+    return backend == Backend::automatic && work.is_trivial() ? std::nullopt : std::optional(work);
+  }
+  // Runs the call on the host, on the device, or on both at once.
+  void place(const Work& work, const Division& division);
   // Throws InputError if the host cannot read the array.
   static void require_host_memory(std::span<const std::byte> array);
   [[nodiscard]] PhaseLog* phase_log() const;
@@ -75,6 +102,8 @@ class Context {
   }
 
  private:
+  // The back end in the settings, unless the call's arrays have settled it.
+  [[nodiscard]] Backend placing() const;
   void upload_bytes(std::span<const std::byte> from, std::span<std::byte> to);
 
   struct State;

@@ -50,6 +50,7 @@ struct DeviceInfo {
   unsigned multiprocessors = 0;
   std::size_t memory_bytes = 0;
   std::size_t max_shared_bytes = 0;  // of one block
+  std::string bus_id{};              // of a card
 };
 
 using StreamHandle = void*;  // a cudaStream_t on a card

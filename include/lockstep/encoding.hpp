@@ -35,6 +35,12 @@ class Detector {
   Detector& operator=(Detector&&) noexcept;
   ~Detector();
 
+  // A good size for the parts. The host wants its bytes still in cache; a card wants few, large
+  // calls.
+  static constexpr std::size_t part_bytes(Backend backend) {
+    return uses_card(backend) ? std::size_t{8} << 20 : std::size_t{256} << 10;
+  }
+
   // The next bytes of the file, in memory that the host can read.
   void feed(ByteView part);
   // The report for a file that ends here. More may be fed afterwards.

@@ -9,11 +9,14 @@
 
 namespace lockstep {
 
+class PhaseLog;
+
 // A file, a pipe or a device, read from start to end. "-" is standard input.
 // Every failure is an InputError that names the file and the cause.
 class InputFile {
  public:
-  explicit InputFile(std::string path);
+  // Reads are timed into the log, if there is one.
+  explicit InputFile(std::string path, PhaseLog* log = nullptr);
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile();
@@ -24,6 +27,7 @@ class InputFile {
  private:
   std::string path_;
   int descriptor_;
+  PhaseLog* log_;
 };
 
 std::vector<std::uint8_t> read_file(const std::filesystem::path& path);

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstddef>
 #include <exception>
-#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -17,18 +16,26 @@ namespace lockstep {
 // Belongs to one thread and one device.
 class PhaseLog {
  public:
-  using Seconds = std::map<std::string, double, std::less<>>;
+  using Clock = std::chrono::steady_clock;
 
-  // The total of each phase since the last take(). Waits for the device's phases to end.
-  Seconds take() {
-    for (const auto& [name, start, stop] : std::exchange(intervals_, {})) {
-      seconds_[name] += events_[stop].seconds_since(events_[start]);
-    }
-    events_used_ = 0;
-    return std::exchange(seconds_, {});
+  struct Times {
+    std::map<std::string, double> seconds;  // the total of each phase
+    double overlap_seconds = 0;             // their sum, less the time in which any ran
+  };
+
+  // Since the last take(). Waits for the device's phases to end.
+  Times take();
+
+  void add(std::string name, Clock::time_point start, Clock::time_point stop) {
+    spans_.push_back({std::move(name), start, stop});
   }
 
-  void add(const char* name, double seconds) { seconds_[name] += seconds; }
+  // The host's phases from another thread's log.
+  void add_all(const PhaseLog& other, const std::string& prefix) {
+    for (const auto& [name, start, stop] : other.spans_) {
+      add(prefix + name, start, stop);
+    }
+  }
 
   // Records the stream's present position, for add_interval.
   std::size_t mark(gpu::Stream& stream) {
@@ -36,6 +43,9 @@ class PhaseLog {
       events_.emplace_back(stream.device(), gpu::Event::Timing::on);
     }
     stream.record(events_[events_used_]);
+    if (events_used_ == 0) {
+      first_mark_ = Clock::now();
+    }
     return events_used_++;
   }
 
@@ -44,15 +54,20 @@ class PhaseLog {
   }
 
  private:
+  struct Span {
+    std::string name;
+    Clock::time_point start, stop;
+  };
   struct Interval {
     const char* name;
     std::size_t start, stop;
   };
 
-  Seconds seconds_;
+  std::vector<Span> spans_;
   std::vector<Interval> intervals_;
   std::vector<gpu::Event> events_;
   std::size_t events_used_ = 0;
+  Clock::time_point first_mark_;  // which puts the device's clock beside the host's
 };
 
 // Times its scope on the host's clock. `log` may be null.

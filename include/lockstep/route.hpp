@@ -20,8 +20,9 @@ struct Trial {
   std::function<Output()> output;  // of the last run
 };
 
-// A device route runs on both `cuda` and `emulator`.
-enum class Side : std::uint8_t { host, device };
+// A device route runs on `cuda` and `emulator`. One for both sides runs on `split`, and as a split
+// with the emulator; `check` gives each case another share, and `bench` times it under `auto` too.
+enum class Side : std::uint8_t { host, device, both };
 
 // GCC 12 crashes on a braced list of routes unless it has already worked this out.
 static_assert(std::is_nothrow_default_constructible_v<std::vector<std::string>>);
@@ -57,11 +58,26 @@ struct Shape {
   std::string name;
   std::function<Input()> make;  // may throw Unavailable
   std::vector<std::string> routes;
-  // The reference takes seconds on it, so `check` leaves its pin alone and `bench --quick` skips
-  // it.
+  // The reference takes seconds on it: `check` leaves its pin alone, and `bench --quick` and the
+  // emulator skip it.
   bool is_large = false;
   // Its stages hold only a seeded sample of the results, and its rows say so.
   bool is_sampled = false;
+};
+
+// Inputs of one kind at every power of two, for `tune`.
+template <class Input>
+struct Ladder {
+  std::string name;
+  std::function<Input(std::uint64_t work)> make;
+  std::string route;  // for both sides
+  unsigned least_power, most_power;
+};
+
+// The least that a card must do for an input, which `bench` holds against the card's ceilings.
+struct Demand {
+  double memory_bytes = 0;
+  double logic_operations = 0;  // 32-bit instructions that are not multiply-adds
 };
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 // Everything here is inline, because the emulator's modules link to nothing in the program.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -49,6 +50,10 @@ class Event {
   std::unique_ptr<void, detail::DestroyHandle<&Device::destroy_event>> handle_;
 };
 
+struct LinkCounter {
+  std::atomic<std::uint64_t> uploaded_bytes = 0, downloaded_bytes = 0;
+};
+
 // Work on one stream runs in order, some time before wait() returns.
 class Stream {
  public:
@@ -68,6 +73,7 @@ class Stream {
     }
     if (!to.empty()) {
       device().copy(handle_, from.data(), to.data(), to.size_bytes());
+      count_copy(from.data(), to.data(), to.size_bytes());
     }
   }
 
@@ -89,11 +95,24 @@ class Stream {
   // Where gpu::Phase records its times. Null turns timing off.
   void set_phase_log(PhaseLog* log) { phase_log_ = log; }
   [[nodiscard]] PhaseLog* phase_log() const { return phase_log_; }
+  // Where copies to and from the device are counted. Null turns that off.
+  void set_link_counter(LinkCounter* counter) { link_counter_ = counter; }
 
  private:
+  void count_copy(const void* from, const void* to, std::size_t bytes) {
+    if (link_counter_ == nullptr) {
+      return;
+    }
+    const bool is_up = device().memory_of(to) == Memory::device;
+    if (is_up != (device().memory_of(from) == Memory::device)) {
+      (is_up ? link_counter_->uploaded_bytes : link_counter_->downloaded_bytes) += bytes;
+    }
+  }
+
   std::unique_ptr<void, detail::DestroyHandle<&Device::destroy_stream>> owned_;
   StreamHandle handle_;
   PhaseLog* phase_log_ = nullptr;
+  LinkCounter* link_counter_ = nullptr;
 };
 
 }  // namespace lockstep::gpu

@@ -22,6 +22,8 @@ namespace lockstep {
 //   static std::uint64_t emulator_cost(const Input&);       for budgets, if not `work`
 //   static Input from_file(const std::filesystem::path&);   for `check --input`
 //   static std::vector<Shape<Input>> shapes();              for `bench`
+//   static Demand demand(const Input&);                     for `bench`'s ceilings
+//   static std::vector<Ladder<Input>> ladders();            for `tune`
 // An InputError from the reference is a result too: every route must throw the same one.
 template <class A>
 concept Adapter = requires(Choices& choices, typename A::Input& input, Json& json) {
@@ -48,6 +50,8 @@ struct Workload {
   std::function<Input(const std::filesystem::path&)> from_file{};  // may be empty
   std::vector<Route<Input>> routes{};
   std::vector<Shape<Input>> shapes{};
+  std::function<Demand(const Input&)> demand = [](const Input&) { return Demand(); };
+  std::vector<Ladder<Input>> ladders{};
   // Other people's implementations. Only `bench` runs them, where a shape names them.
   std::vector<Route<Input>> peers{};
 };
@@ -121,6 +125,15 @@ void Registry::add() {
     for (const Shape<Input>& shape : A::shapes()) {
       workload.shapes.push_back(
           {shape.name, shape.make, shape.routes, shape.is_large, shape.is_sampled});
+    }
+  }
+  if constexpr (requires { &A::demand; }) {
+    workload.demand = [](const std::any& input) { return A::demand(typed<Input>(input)); };
+  }
+  if constexpr (requires { &A::ladders; }) {
+    for (const Ladder<Input>& ladder : A::ladders()) {
+      workload.ladders.push_back(
+          {ladder.name, ladder.make, ladder.route, ladder.least_power, ladder.most_power});
     }
   }
   insert(std::move(workload));

@@ -32,6 +32,8 @@ struct EncodingAdapter {
   static Output reference(const Input& input);
   static std::vector<Route<Input>> routes();
   static std::vector<Shape<Input>> shapes();
+  static Demand demand(const Input& input) { return {static_cast<double>(input.bytes.size())}; }
+  static std::vector<Ladder<Input>> ladders();
 };
 
 // The stages that one call of the library gives.

@@ -1,4 +1,10 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+
 #include <lockstep/encoding.hpp>
+#include <lockstep/input_file.hpp>
 #include <lockstep/placed.hpp>
 
 #include "oracles/workloads/encoding.hpp"
@@ -78,6 +84,29 @@ void classify_in_parts(Context& context, const Files& files, std::span<Report> r
   report.front() = detector.report();
 }
 
+// As `run encoding` does it, from the page cache.
+Trial classify_a_file(Context& context, const EncodingInput& input) {
+  const std::shared_ptr<std::FILE> stored(
+      fdopen(memfd_create("input", MFD_CLOEXEC), "w"),
+      [](std::FILE* file) { return file == nullptr ? 0 : std::fclose(file); });
+  const ByteView bytes = ByteView(input.bytes).first(input.offsets[1]).subspan(input.offsets[0]);
+  if (!stored ||
+      (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, stored.get()) != 1) ||
+      std::fflush(stored.get()) != 0) {
+    throw std::bad_alloc();
+  }
+  const auto room = std::make_shared<std::vector<std::uint8_t>>(
+      std::min(bytes.size() / 2 + 1, encoding::Detector::part_bytes(context.settings().backend)));
+  return trial_of<Report>(context, Memory::pageable, 1, [=, &context](auto report) {
+    InputFile file(fmt::format("/proc/self/fd/{}", fileno(stored.get())), context.phase_log());
+    encoding::Detector detector(context);
+    for (ByteView part = file.read(*room); !part.empty(); part = file.read(*room)) {
+      detector.feed(part);
+    }
+    report.front() = detector.report();
+  });
+}
+
 auto given_histograms(Memory memory) {
   return [=](Context& context, const EncodingInput& input) {
     const auto histograms = place(context, memory, input.histograms);
@@ -90,6 +119,8 @@ auto given_histograms(Memory memory) {
 
 class RouteList {
  public:
+  using Prepare = decltype(Route<EncodingInput>::prepare);
+
   explicit RouteList(Side side) : side_(side) {}
 
   // All that the library can do, in one placement.
@@ -114,16 +145,18 @@ class RouteList {
         report_stages(), settings);
   }
 
-  void add_streamed() {
-    add_one_by_one("classify-streamed",
+  void add_file() {
+    add("classify-file", classify_a_file, report_stages(), {});
+    routes.back().declines = [](const EncodingInput& input) {
+      return input.count() == 1 ? std::nullopt : std::optional<std::string>("not one file");
+    };
+  }
+
+  void add_streamed(const std::string& suffix = "") {
+    add_one_by_one("classify-streamed" + suffix,
                    file_by_file<Report>(classify_in_parts, all_in(Memory::pageable)),
                    report_stages(), {});
   }
-
-  std::vector<Route<EncodingInput>> routes;
-
- private:
-  using Prepare = decltype(Route<EncodingInput>::prepare);
 
   static std::vector<std::string> report_stages() {
     return {"histogram_class", "utf8_valid_up_to", "bom_length", "encoding"};
@@ -138,7 +171,7 @@ class RouteList {
   void add_one_by_one(std::string name, Prepare prepare, std::vector<std::string> stages,
                       const Settings& settings) {
     add(std::move(name), std::move(prepare), std::move(stages), settings);
-    if (side_ == Side::device) {
+    if (side_ != Side::host) {
       routes.back().declines = [](const EncodingInput& input) {
         return input.count() > 8
                    ? std::optional<std::string>("many files, which the batch routes take")
@@ -147,6 +180,9 @@ class RouteList {
     }
   }
 
+  std::vector<Route<EncodingInput>> routes;
+
+ private:
   Side side_;
 };
 
@@ -160,6 +196,7 @@ std::vector<Route<EncodingInput>> EncodingAdapter::routes() {
   host.add_every_call("-small-chunks", pageable, {.chunk_bytes = 333});
   host.add_classify("-one-core", pageable, {.threads = 1});
   host.add_streamed();
+  host.add_file();
   for (const HostVectors& vectors : host_vectors()) {
     host.add_batch("-" + vectors.name, pageable, {.threads = 1, .vectors = vectors.name});
   }
@@ -173,8 +210,18 @@ std::vector<Route<EncodingInput>> EncodingAdapter::routes() {
   device.add_batch("-resident-bytes", {Memory::device, Memory::pageable, Memory::pinned});
   device.add_batch("-resident-offsets", {Memory::pinned, Memory::device, Memory::device});
   device.add_streamed();
+  device.add_file();
 
-  host.routes.insert(host.routes.end(), device.routes.begin(), device.routes.end());
+  RouteList both(Side::both);
+  both.add_every_call("-shared", pageable);
+  both.add_one_by_one("histogram-pinned-shared",
+                      file_by_file<Histogram>(encoding::count_bytes, all_in(Memory::pinned)),
+                      {"histogram"}, {});
+  both.add_streamed("-shared");
+
+  for (const RouteList* list : {&device, &both}) {
+    host.routes.insert(host.routes.end(), list->routes.begin(), list->routes.end());
+  }
   return host.routes;
 }
 

@@ -70,20 +70,54 @@ EncodingInput many_files(std::size_t size, std::size_t mean) {
   return input;
 }
 
+// Tuning makes many large inputs, and repeating a part is far quicker than drawing it all.
+EncodingInput repeated(const EncodingInput& part, std::size_t size) {
+  EncodingInput input;
+  input.bytes.reserve(size + part.bytes.size());
+  while (input.bytes.size() < size) {
+    for (std::size_t file = 1; file <= part.count(); ++file) {
+      input.offsets.push_back(input.bytes.size() + part.offsets[file]);
+    }
+    input.bytes.insert(input.bytes.end(), part.bytes.begin(), part.bytes.end());
+  }
+  return input;
+}
+
+EncodingInput text_of_size(std::uint64_t size) {
+  return one_file(repeated(multilingual(std::min(size, 4 * mebibyte), TextForm::utf8), size).bytes);
+}
+
+EncodingInput files_of_size(std::uint64_t size) {
+  return repeated(many_files(std::min(size, 4 * mebibyte), 4 * kibibyte), size);
+}
+
 }  // namespace
+
+std::vector<Ladder<EncodingInput>> EncodingAdapter::ladders() {
+  return {{"classify", text_of_size, "classify-shared", 10, 30},
+          {"files", files_of_size, "classify-batch-shared", 15, 30},
+          {"histogram", text_of_size, "histogram-shared", 10, 30},
+          {"pinned-histogram", text_of_size, "histogram-pinned-shared", 10, 30}};
+}
 
 std::vector<Shape<EncodingInput>> EncodingAdapter::shapes() {
   return {
       {"text-64KiB",
        [] { return multilingual(64 * kibibyte, TextForm::utf8); },
        {"classify-resident", "classify", "histogram-resident", "cub", "histogram"}},
+      {"text-16MiB",
+       [] { return multilingual(16 * mebibyte, TextForm::utf8); },
+       {"classify-resident", "classify", "classify-shared", "classify-file", "histogram-resident",
+        "cub", "histogram", "histogram-shared"},
+       true},
       {"files-1MiB",
        [] { return many_files(mebibyte, 4 * kibibyte); },
-       {"classify-batch-resident", "classify-batch"}},
+       {"classify-batch-resident", "classify-batch", "classify-batch-shared"}},
       {"text-1GiB",
        [] { return multilingual(gibibyte, TextForm::utf8); },
        {"histogram-resident", "cub", "histogram", "classify-resident", "classify",
-        "classify-pinned", "classify-one-core", "classify-batch-avx2"},
+        "classify-pinned", "classify-one-core", "classify-batch-avx2", "classify-shared",
+        "classify-file", "histogram-shared", "histogram-pinned-shared"},
        true},
       {"random-1GiB",
        [] { return random_bytes(gibibyte); },

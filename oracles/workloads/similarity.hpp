@@ -43,6 +43,8 @@ struct SimilarityAdapter {
   static Output reference(const Input& input);
   static std::vector<Route<Input>> routes();
   static std::vector<Shape<Input>> shapes();
+  static Demand demand(const Input& input);
+  static std::vector<Ladder<Input>> ladders();
 };
 
 bool has_bad_string(const SimilarityInput& input);

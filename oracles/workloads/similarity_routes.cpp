@@ -154,15 +154,19 @@ constexpr std::array<NamedTier, 5> tiers{{{"bits", Tier::bits},
                                           {"wide", Tier::wide},
                                           {"digits", Tier::digits}}};
 
+std::vector<std::pair<std::string, SimilarityCall>> named_calls() {
+  return {{"cross", cross},
+          {"within", within},
+          {"pairs", pairs},
+          {"top", top},
+          {"top-within", top_within}};
+}
+
 void add_host_routes(std::vector<Route<SimilarityInput>>& routes) {
   const auto add = [&](std::string name, const Way& way, const Settings& settings = {}) {
     routes.push_back(route(Side::host, std::move(name), way, settings));
   };
-  for (const auto& [name, call] : {std::pair<std::string, SimilarityCall>{"cross", cross},
-                                   {"within", within},
-                                   {"pairs", pairs},
-                                   {"top", top},
-                                   {"top-within", top_within}}) {
+  for (const auto& [name, call] : named_calls()) {
     add(name, {call});
     add(name + "-small-chunks",
         {call, Memory::pageable, {}, call == cross || call == within ? 3U : 0U},
@@ -212,6 +216,10 @@ std::vector<Route<SimilarityInput>> SimilarityAdapter::routes() {
   std::vector<Route<Input>> routes;
   add_host_routes(routes);
   add_device_routes(routes);
+  for (const auto& [call_name, call] : named_calls()) {
+    routes.push_back(route(Side::both, call_name + "-shared",
+                           {call, Memory::pageable, {}, call == within ? 3U : 0U}));
+  }
   return routes;
 }
 

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <lockstep/similarity.hpp>
 #include <lockstep/similarity_files.hpp>
 
@@ -80,35 +82,87 @@ SimilarityInput real_proteins(const Kind& kind) {
                  cross);
 }
 
+struct Kinds {
+  static constexpr std::u32string_view amino_acids = U"ARNDCQEGHILKMFPSTWYV";
+
+  Kind dna{"levenshtein", {}, U"ACGT", {"edlib"}};
+  Kind text{"utf8", {.utf8 = true}, U"azéж中あ😀𝄞", {}};
+  // parasail's striped global alignment is not exact when open equals extend.
+  Kind global{"global",
+              {.measure = Measure::global,
+               .matrix = similarity::built_in_matrix("BLOSUM62"),
+               .gap_open = 4},
+              amino_acids,
+              {"parasail-scan"}};
+  Kind local{"local",
+             {.measure = Measure::local, .matrix = global.scoring.matrix},
+             amino_acids,
+             {"parasail-scan", "parasail-striped", "parasail-striped-8"}};
+};
+
+// Two sets of one size, with about as many cells as are asked for.
+Ladder<SimilarityInput> ladder(const Kind& kind, const std::string& suffix, Lengths lengths,
+                               SimilarityCall call, std::pair<unsigned, unsigned> powers) {
+  const auto make = [=](std::uint64_t cells) {
+    const double length = static_cast<double>(lengths.shortest + lengths.longest) / 2;
+    const double results = static_cast<double>(cells) / (length * length);
+    const auto count =
+        static_cast<std::size_t>(std::ceil(call == pairs ? results : std::sqrt(results)));
+    return random_sets(kind, count, count, lengths, call)();
+  };
+  const char* of_all_pairs = call == top ? "top-shared" : "cross-shared";
+  return {kind.name + suffix, make, call == pairs ? "pairs-shared" : of_all_pairs, powers.first,
+          powers.second};
+}
+
 }  // namespace
 
-std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
-  const auto blosum62 = similarity::built_in_matrix("BLOSUM62");
-  constexpr std::u32string_view amino_acids = U"ARNDCQEGHILKMFPSTWYV";
-  const Kind dna{"levenshtein", {}, U"ACGT", {"edlib"}};
-  const Kind text{"utf8", {.utf8 = true}, U"azéж中あ😀𝄞", {}};
-  // parasail's striped global alignment is not exact when open equals extend.
-  const Kind global{"global",
-                    {.measure = Measure::global, .matrix = blosum62, .gap_open = 4},
-                    amino_acids,
-                    {"parasail-scan"}};
-  const Kind local{"local",
-                   {.measure = Measure::local, .matrix = blosum62},
-                   amino_acids,
-                   {"parasail-scan", "parasail-striped", "parasail-striped-8"}};
+std::vector<Ladder<SimilarityInput>> SimilarityAdapter::ladders() {
+  const auto [dna, text, global, local] = Kinds();
+  return {ladder(dna, "", {100, 100}, cross, {14, 36}),
+          ladder(dna, "-words", {3, 16}, cross, {14, 32}),
+          ladder(dna, "-top-words", {3, 16}, top, {14, 32}),
+          ladder(dna, "-pairs", {150, 150}, pairs, {15, 32}),
+          ladder(global, "", {100, 100}, cross, {14, 34}),
+          ladder(local, "", {300, 300}, cross, {17, 34}),
+          ladder(local, "-top", {300, 300}, top, {17, 34})};
+}
 
+// Myers' step is seven instructions for 32 cells. The others are DPX ones, for two cells.
+Demand SimilarityAdapter::demand(const Input& input) {
+  const similarity::Costs costs(input.scoring);
+  double for_a_cell = costs.gap_open <= costs.gap_extend ? 0.5 : 1.5;
+  if (costs.measure == Measure::local) {
+    for_a_cell = 1.75;
+  } else if (costs.measure == Measure::levenshtein && costs.gap_open == costs.gap_extend &&
+             costs.gap_open == costs.mismatch) {
+    for_a_cell = 7.0 / 32;
+  }
+  const ResultSize size(input, input.only.value_or(cross));
+  return {static_cast<double>(input.queries.bytes.size() + input.candidates.bytes.size() +
+                              size.rows * size.columns * sizeof(similarity::Score)),
+          for_a_cell * static_cast<double>(work(input))};
+}
+
+std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
+  const Kinds kinds;
+  const Kind& dna = kinds.dna;
+  const Kind& local = kinds.local;
   std::vector<Shape<Input>> shapes;
   const auto add = [&](const Kind& kind, const std::string& suffix, std::function<Input()> make,
                        std::vector<std::string> routes) {
     shapes.push_back({kind.name + "-" + suffix, std::move(make), std::move(routes), true, true});
   };
-  for (const Kind& kind : {dna, text, global, local}) {
-    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core"};
+  for (const Kind& kind : {dna, kinds.text, kinds.global, local}) {
+    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core", "cross-shared"};
     with_host.insert(with_host.end(), kind.peers.begin(), kind.peers.end());
     add(kind, "1x1-5000", random_sets(kind, 1, 1, {5000, 5000}), with_host);
     with_host.emplace_back("cross-avx2");
     add(kind, "4096x4096-3to16", random_sets(kind, 4096, 4096, {3, 16}),
-        {"cross-resident", "cross", "cross-one-core"});
+        {"cross-resident", "cross", "cross-one-core", "cross-shared"});
+    shapes.push_back({kind.name + "-16x16-100",
+                      random_sets(kind, 16, 16, {100, 100}),
+                      {"cross-resident", "cross"}});
     add(kind, "184x184-100", random_sets(kind, 184, 184, {100, 100}), with_host);
     add(kind, "32x32-1000", random_sets(kind, 32, 32, {1000, 1000}), with_host);
     add(kind, "2048x2048-100", random_sets(kind, 2048, 2048, {100, 100}), {"cross-resident"});

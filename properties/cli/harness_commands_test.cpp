@@ -20,8 +20,10 @@ TEST_F(HarnessCommand, EveryCorpusCasePassesOnTheEmulator) {
 
 TEST_F(HarnessCommand, AMissingBackEndIsNeverAFallBack) {
   folder.write("a", "a");
-  for (const std::string command : {"check --require cuda", "check --backend cuda",
-                                    "bench --backend cuda", "run encoding --backend cuda a"}) {
+  for (const std::string command :
+       {"check --require cuda", "check --backend cuda", "bench --backend cuda",
+        "check --backend split", "bench --backend split", "tune", "run encoding --backend split a",
+        "run encoding --backend cuda a"}) {
     const Finished run = shell("CUDA_VISIBLE_DEVICES= lockstep " + command);
     EXPECT_EQ(run.status, 3) << command;
     EXPECT_EQ(run.out, "") << command;
@@ -43,7 +45,8 @@ TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
   expect_refusal("lockstep check --backend gpu", "gpu is not one of");
   expect_refusal("lockstep check --corpus nowhere", "nowhere: the corpus is not a directory");
   expect_refusal("lockstep bench --filter '('", "--filter");
-  expect_refusal("lockstep bench --backend emulator", "it is not timed");
+  expect_refusal("lockstep bench --processes 0", "at least 1");
+  expect_refusal("lockstep bench --out no/run.json", "not a file in an existing directory");
 }
 
 TEST_F(HarnessCommand, CheckTakesRealFilesAndNamesAnUnreadableOne) {
@@ -58,12 +61,6 @@ TEST_F(HarnessCommand, ListShowsBackEndsAndRoutes) {
   const Finished run = shell("CUDA_VISIBLE_DEVICES= lockstep list");
   EXPECT_THAT(run.out, HasSubstr("cuda       missing: "));
   EXPECT_THAT(run.out, HasSubstr("device route  classify-resident\n"));
-}
-
-TEST_F(HarnessCommand, AQuickBenchVerifiesAndTimes) {
-  const Finished run = shell("lockstep bench encoding --quick");
-  EXPECT_EQ(run.status, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, testing::ContainsRegex("encoding/text-64KiB/host/classify .* Gbytes/s"));
 }
 
 }  // namespace

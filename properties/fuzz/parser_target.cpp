@@ -11,8 +11,11 @@
 #include <lockstep/similarity_files.hpp>
 
 #include "cli/commands.hpp"
+#include "gpu/placement/profile.hpp"
 #include "oracles/pins.hpp"
 #include "oracles/saved_failure.hpp"
+#include "reports/writers/gate_summary.hpp"
+#include "reports/writers/timings.hpp"
 
 namespace lockstep {
 namespace {
@@ -34,6 +37,13 @@ Parser records_as(similarity::InputFormat format) {
   };
 }
 
+void use_run_file(const std::string& path) {
+  const benches::Run run = benches::read_run(path);
+  reports::Document document = reports::gate_summary(judge(run, run, {}), run.machine, run.machine);
+  reports::add_timings(document, {run});
+  require(!html(document).empty() && !markdown(document).empty());
+}
+
 Parser chosen_parser() {
   using enum similarity::InputFormat;
   const std::map<std::string, Parser> parsers{
@@ -47,6 +57,8 @@ Parser chosen_parser() {
              {.measure = similarity::Measure::local, .matrix = similarity::load_matrix(path)});
        }},
       {"pins", oracles::read_pins},
+      {"splits", placement::read_profiles},
+      {"run", use_run_file},
       // A saved failure is also a line of a corpus.
       {"failure",
        [](const std::string& path) { oracles::read_failure(cli::shipped_workloads(), path); }}};

@@ -109,13 +109,13 @@ TEST_P(Runtime, PhasesAreLoggedOnlyWhileALogIsAttached) {
   context().set_phase_log(&log);
   work();
   work();
-  const PhaseLog::Seconds seconds = log.take();
+  const auto seconds = log.take().seconds;
   EXPECT_THAT(seconds, ElementsAre(testing::Key("count"), testing::Key("prepare")));
   EXPECT_GT(seconds.at("prepare"), 0);
   EXPECT_EQ(seconds.at("count") > 0, GetParam() == Backend::cuda) << "the emulator has no speed";
   context().set_phase_log(nullptr);
   work();
-  EXPECT_THAT(log.take(), testing::IsEmpty());
+  EXPECT_THAT(log.take().seconds, testing::IsEmpty());
 }
 
 TEST_P(Runtime, ThreadsMayShareADevice) {

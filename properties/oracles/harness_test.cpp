@@ -12,7 +12,6 @@ using cli::Status;
 using Check = ToyHarness;
 using Corpus = ToyHarness;
 using Pins = ToyHarness;
-using Bench = ToyHarness;
 
 Output wrong_at_seven(const Numbers& input) { return squares_and_sum(input, 1); }
 
@@ -156,7 +155,7 @@ TEST_F(Corpus, ABadLineIsNamed) {
        "\"sqares\" is neither a field of the input nor a stage"},
       {"{\"name\":\"a\",\"values\":[]}\n{\"name\":\"a\",\"values\":[]}",
        ":2: an earlier case has the same name"},
-      {std::string(100'000, '['), "nested more than 64 deep"}};
+      {std::string(100'000, '[') + std::string(100'000, ']'), "nested more than 64 deep"}};
   for (const auto& [line, message] : lines) {
     write_cases(line);
     expect(check(), Status::bad_input, message);
@@ -217,17 +216,6 @@ TEST_F(Pins, ADamagedOrLaterFileIsRefusedAndKept) {
     expect(pin(true), Status::bad_input, message);
     EXPECT_EQ(corpus.read("toy/pins.json"), text);
   }
-}
-
-TEST_F(Bench, TimesASoundRoute) { expect(bench(), Status::passed, "Gvalues/s"); }
-
-TEST_F(Bench, DoesNotTimeAWrongOutput) {
-  use_route(wrong_at_seven);
-  const Printed printed = bench();
-  expect(printed, Status::mismatch, "FAILED: squares[2]: reference 49, host 50");
-  EXPECT_THAT(printed.text, testing::Not(testing::HasSubstr("Gvalues/s")));
-  Toy::reference_error = 1;
-  expect(bench(), Status::mismatch, "agrees with the reference, but not with the pin");
 }
 
 }  // namespace

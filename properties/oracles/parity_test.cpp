@@ -29,7 +29,8 @@ std::vector<Subject> subjects() {
   std::vector<Subject> all;
   for (const Workload* workload : cli::shipped_workloads().select({})) {
     for (const auto& route : workload->routes) {
-      for (const Backend backend : {Backend::host, Backend::emulator, Backend::cuda}) {
+      for (const Backend backend :
+           {Backend::host, Backend::emulator, Backend::cuda, Backend::split}) {
         if (oracles::runs_on(route, backend)) {
           all.push_back({workload, {backend, &route}});
         }
@@ -45,7 +46,7 @@ TEST_P(Parity, GivesTheReferencesBytes) {
   const auto& [workload, target] = GetParam();
   if (const auto reason =
           oracles::why_unavailable(oracles::settings_on(*target.route, target.backend))) {
-    if (target.backend == Backend::cuda) {
+    if (uses_card(target.backend)) {
       skip_without(Unavailable(*reason));
       return;
     }

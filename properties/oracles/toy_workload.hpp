@@ -43,6 +43,10 @@ struct Toy {
   static std::vector<Shape<Input>> shapes() {
     return {{"three", [] { return Input{{5, 6, 7}}; }, {"fast"}}};
   }
+  static std::vector<Ladder<Input>> ladders() {
+    return {{"ones", [](std::uint64_t count) { return Input{std::vector<int>(count, 1)}; }, "fast",
+             3, 5}};
+  }
 
   static inline int reference_error = 0;
   static inline std::vector<Route<Input>> route_list;
@@ -85,8 +89,8 @@ class ToyHarness : public testing::Test {
     return run(cli::pin, cli::PinOptions{{{}, corpus.path()}, update});
   }
 
-  [[nodiscard]] Printed bench() const {
-    return run(cli::bench, cli::BenchOptions{{{}, corpus.path()}, {Backend::host}, "", true});
+  [[nodiscard]] Printed bench(Backend backend = Backend::host) const {
+    return run(cli::bench, cli::BenchOptions{{{}, corpus.path()}, {backend}, "", true, 2, 2});
   }
 
   static void expect(const Printed& printed, cli::Status status, const std::string& part) {
@@ -94,9 +98,6 @@ class ToyHarness : public testing::Test {
     EXPECT_THAT(printed.text, testing::HasSubstr(part));
   }
 
-  TemporaryFolder corpus;
-
- private:
   template <class Options>
   static Printed run(cli::Status (*command)(const Registry&, const Options&),
                      const Options& options) {
@@ -113,6 +114,8 @@ class ToyHarness : public testing::Test {
     printed.text += testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr();
     return printed;
   }
+
+  TemporaryFolder corpus;
 };
 
 }  // namespace lockstep::tests

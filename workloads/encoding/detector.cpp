@@ -18,8 +18,7 @@ struct Detector::State {
       return {};
     }
     const Piece piece{bytes, facts.size - file_offset, own_end - file_offset, file_offset};
-    return runs_kernels(context->settings().backend) ? on_device::survey(*context, piece)
-                                                     : on_host::survey(*context, piece);
+    return encoding::survey(*context, piece);
   }
 
   void survey_all_but_the_end(ByteView bytes, std::uint64_t file_offset) {

@@ -13,6 +13,8 @@
 namespace lockstep::encoding {
 namespace {
 
+constexpr std::uint64_t file_cost_bytes = 256;  // what a file costs besides its bytes
+
 void check_result_count(std::size_t results, std::size_t inputs) {
   if (results != inputs) {
     throw InputError(
@@ -20,41 +22,148 @@ void check_result_count(std::size_t results, std::size_t inputs) {
   }
 }
 
-template <class Result>
-struct Engines {
-  Result (*reference)(ByteView);
-  void (*host)(Context&, const Files&, std::span<Result>);
-  void (*device)(Context&, const Files&, std::span<Result>);
+struct Classifying {
+  using Result = Report;
+  static constexpr const char* name = "classify";
+  static constexpr double core_rate = 15e9;
+  static constexpr auto reference = reference::classify;
+  static constexpr auto host = on_host::classify;
+  static constexpr auto device = on_device::classify;
+
+  static Report place_file(Context& context, const Work& work, ByteView file);
 };
 
-template <class Result>
-void run(Context& context, const Files& files, std::span<Result> results, Engines<Result> engines) {
-  check_result_count(results.size(), files.count());
-  const auto offsets = files.offset_array();
-  const Backend backend = context.begin_call(
-      {std::as_bytes(files.bytes), std::as_bytes(offsets), std::as_bytes(results)});
-  if (results.empty()) {
-    return;
+struct Counting {
+  using Result = Histogram;
+  static constexpr const char* name = "histogram";
+  static constexpr double core_rate = 2e9;
+  static constexpr auto reference = reference::count_bytes;
+  static constexpr auto host = on_host::count_bytes;
+  static constexpr auto device = on_device::count_bytes;
+
+  static Histogram place_file(Context& context, const Work& work, ByteView file);
+};
+
+template <class Call>
+Work work_of(const Files& files) {
+  const std::uint64_t count = files.count();
+  // The offsets have not been checked.
+  const std::uint64_t bytes =
+      files.offsets ? std::min(files.offsets->back() - files.offsets->front(), files.bytes.size())
+                    : files.bytes.size();
+  if (count == 1) {
+    return {{"encoding", Call::name}, static_cast<double>(bytes), Call::core_rate, bytes};
   }
+  return {{"encoding", Call::name, bytes < count * file_cost_bytes ? "strings" : "files"},
+          static_cast<double>(bytes + count * file_cost_bytes),
+          Call::core_rate,
+          count};
+}
+
+template <class Call>
+void run_on(Context& context, Backend backend, const Files& files,
+            std::span<typename Call::Result> results) {
   if (runs_kernels(backend)) {
-    engines.device(context, files, results);
+    Call::device(context, files, results);
     return;
   }
-  const Batch batch{files.bytes, offsets};
-  check_offsets(offsets, files.bytes.size());
+  const Batch batch{files.bytes, files.offset_array()};
+  check_offsets(batch.offsets, files.bytes.size());
   if (backend == Backend::host) {
-    engines.host(context, files, results);
+    Call::host(context, files, results);
     return;
   }
   for (std::size_t file = 0; file < results.size(); ++file) {
-    results[file] = engines.reference(files.offsets ? batch.file(file) : files.bytes);
+    results[file] = Call::reference(files.offsets ? batch.file(file) : files.bytes);
   }
+}
+
+Facts survey_on(Context& context, Backend backend, const Piece& piece) {
+  return runs_kernels(backend) ? on_device::survey(context, piece)
+                               : on_host::survey(context, piece);
+}
+
+Facts place_survey(Context& context, const Work& work, const Piece& piece) {
+  std::array<Facts, 2> facts{};
+  context.place(work, {[&](Context& side, Backend backend, Part part) {
+                  Piece own = piece;
+                  own.own_begin = piece.own_begin + part.begin(piece.own().size());
+                  own.own_end = piece.own_begin + part.end(piece.own().size());
+                  facts.at(part.index()) = survey_on(side, backend, own);
+                }});
+  merge(facts[0], facts[1]);
+  return facts[0];
+}
+
+Report Classifying::place_file(Context& context, const Work& work, ByteView file) {
+  return Verdict(place_survey(context, work, Piece::whole(file))).report();
+}
+
+Histogram Counting::place_file(Context& context, const Work& work, ByteView file) {
+  std::array<Histogram, 2> counts{};
+  context.place(work, {[&](Context& side, Backend backend, Part part) {
+                  run_on<Counting>(side, backend, {part.of(file)}, {&counts.at(part.index()), 1});
+                }});
+  std::ranges::transform(counts[0], counts[1], counts[0].begin(), std::plus());
+  return counts[0];
+}
+
+template <class Call>
+void place(Context& context, const Work& work, const Files& files,
+           std::span<typename Call::Result> results) {
+  const Batch batch{files.bytes, files.offset_array()};
+  const auto check = [&] { check_offsets(batch.offsets, files.bytes.size()); };
+  if (results.size() == 1) {
+    check();
+    results.front() = Call::place_file(context, work, files.offsets ? batch.file(0) : files.bytes);
+    return;
+  }
+  const auto run_part = [&](Context& side, Backend backend, Part part) {
+    if (const auto [first, count] = items_of(part, batch.offsets, file_cost_bytes); count > 0) {
+      run_on<Call>(side, backend, {files.bytes, batch.offsets.subspan(first, count + 1)},
+                   results.subspan(first, count));
+    }
+  };
+  context.place(work, {run_part, check});
+}
+
+template <class Call>
+void run(Context& context, const Files& files, std::span<typename Call::Result> results) {
+  check_result_count(results.size(), files.count());
+  const Backend backend = context.begin_call(
+      {std::as_bytes(files.bytes), std::as_bytes(files.offset_array()), std::as_bytes(results)});
+  if (results.empty()) {
+    return;
+  }
+  if (const auto work = context.work_to_place([&] { return work_of<Call>(files); })) {
+    place<Call>(context, *work, files, results);
+  } else {
+    run_on<Call>(context, backend, files, results);
+  }
+}
+
+void classify_histograms_on(Context& context, Backend backend,
+                            std::span<const Histogram> histograms, std::span<Encoding> classes) {
+  if (runs_kernels(backend)) {
+    on_device::classify_histograms(context, histograms, classes);
+    return;
+  }
+  std::ranges::transform(histograms, classes.begin(), [&](const Histogram& histogram) {
+    return backend == Backend::host ? histogram_class(histogram)
+                                    : reference::classify_histogram(histogram);
+  });
 }
 
 }  // namespace
 
+Facts survey(Context& context, const Piece& piece) {
+  const Backend backend = context.begin_call({std::as_bytes(piece.bytes)});
+  const auto work = context.work_to_place([&] { return work_of<Classifying>({piece.own()}); });
+  return work ? place_survey(context, *work, piece) : survey_on(context, backend, piece);
+}
+
 void classify(Context& context, const Files& files, std::span<Report> reports) {
-  run(context, files, reports, {reference::classify, on_host::classify, on_device::classify});
+  run<Classifying>(context, files, reports);
 }
 
 Report classify(Context& context, ByteView file) {
@@ -64,8 +173,7 @@ Report classify(Context& context, ByteView file) {
 }
 
 void count_bytes(Context& context, const Files& files, std::span<Histogram> histograms) {
-  run(context, files, histograms,
-      {reference::count_bytes, on_host::count_bytes, on_device::count_bytes});
+  run<Counting>(context, files, histograms);
 }
 
 Histogram count_bytes(Context& context, ByteView file) {
@@ -78,14 +186,16 @@ void classify_histograms(Context& context, std::span<const Histogram> histograms
                          std::span<Encoding> classes) {
   check_result_count(classes.size(), histograms.size());
   const Backend backend = context.begin_call({std::as_bytes(histograms), std::as_bytes(classes)});
-  if (runs_kernels(backend)) {
-    on_device::classify_histograms(context, histograms, classes);
+  const auto work = context.work_to_place([&] {
+    return Work{{"encoding", "given"}, static_cast<double>(classes.size()), 3e6, classes.size()};
+  });
+  if (!work) {
+    classify_histograms_on(context, backend, histograms, classes);
     return;
   }
-  std::ranges::transform(histograms, classes.begin(), [&](const Histogram& histogram) {
-    return backend == Backend::host ? histogram_class(histogram)
-                                    : reference::classify_histogram(histogram);
-  });
+  context.place(*work, {[&](Context& side, Backend on, Part part) {
+    classify_histograms_on(side, on, part.of(histograms), part.of(classes));
+  }});
 }
 
 }  // namespace lockstep::encoding

@@ -10,6 +10,9 @@
 
 namespace lockstep::encoding {
 
+// A whole call, on the context's back end, for a piece that the host can read.
+Facts survey(Context& context, const Piece& piece);
+
 namespace on_host {
 Facts survey(Context& context, const Piece& piece);
 void classify(Context& context, const Files& files, std::span<Report> reports);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "workloads/similarity/engines.hpp"
+#include "workloads/similarity/sharing.hpp"
 
 namespace lockstep::similarity {
 namespace {
@@ -26,24 +26,41 @@ void check_room(std::size_t room, std::size_t needed, const char* what) {
 }  // namespace
 
 struct Engine::State {
-  // Null if there is nothing to compute.
-  template <class Result>
-  Scorer* begin(const Job& job, std::span<Result> results) {
-    usage = {};
+  // A scorer, made when it is first needed, and what it used in this call.
+  struct Side {
+    std::unique_ptr<Scorer> scorer;
+    Usage usage;
+  };
+
+  Scorer& scorer_for(Context& own, Backend backend) {
+    Side& on_cpu = &own == context ? on_host : beside_device;
+    Side& side = runs_kernels(backend) ? on_device : on_cpu;
+    if (!side.scorer && backend == Backend::reference) {
+      side.scorer = reference_scorer(rules);
+    } else if (!side.scorer) {
+      side.scorer = (runs_kernels(backend) ? device_scorer : host_scorer)(own, rules, side.usage);
+    }
+    return *side.scorer;
+  }
+
+  template <class Call>
+  void run(const Call& call) {
+    const Job& job = call.job;
+    on_host.usage = on_device.usage = beside_device.usage = {};
     const Backend backend =
         context->begin_call({std::as_bytes(job.queries.bytes), std::as_bytes(job.queries.offsets),
                              std::as_bytes(job.candidates.bytes),
-                             std::as_bytes(job.candidates.offsets), std::as_bytes(results)});
-    if (results.empty() || job.queries.count() == 0 || job.candidates.count() == 0) {
-      return nullptr;
+                             std::as_bytes(job.candidates.offsets), std::as_bytes(call.results)});
+    if (call.results.empty() || job.queries.count() == 0 || job.candidates.count() == 0) {
+      return;
     }
-    std::unique_ptr<Scorer>& scorer = runs_kernels(backend) ? on_device : on_host;
-    if (!scorer && backend == Backend::reference) {
-      scorer = reference_scorer(rules);
-    } else if (!scorer) {
-      scorer = (runs_kernels(backend) ? device_scorer : host_scorer)(*context, rules, usage);
+    if (const auto work = context->work_to_place([&] { return call.work(rules); })) {
+      context->place(
+          *work, {[&](Context& own, Backend on, Part part) { call.run(scorer_for(own, on), part); },
+                  [&] { check_strings(rules, job, lengths); }});
+    } else {
+      call.run(scorer_for(*context, backend), {});
     }
-    return scorer.get();
   }
 
   void matrix(const Job& job, std::span<Score> scores, std::size_t row_stride) {
@@ -61,9 +78,7 @@ struct Engine::State {
       throw InputError(fmt::format("{} scores cannot hold {} rows of {} with a stride of {}",
                                    scores.size(), rows, columns, row_stride));
     }
-    if (Scorer* scorer = begin(job, scores)) {
-      scorer->matrix(job, scores, row_stride);
-    }
+    run(MatrixCall{job, scores, row_stride});
   }
 
   void top(const Job& job, std::size_t count, std::span<Hit> hits) {
@@ -71,15 +86,13 @@ struct Engine::State {
     const std::size_t candidates = job.candidates.count();
     count = std::min(count, job.is_within && candidates > 0 ? candidates - 1 : candidates);
     check_room(hits.size(), job.queries.count() * count, "hits");
-    if (Scorer* scorer = begin(job, hits)) {
-      scorer->top(job, count, hits);
-    }
+    run(TopCall{job, hits, count});
   }
 
   Context* context;
   Rules rules;
-  Usage usage{};
-  std::unique_ptr<Scorer> on_host{}, on_device{};
+  Side on_host{}, on_device{}, beside_device{};
+  std::vector<std::uint32_t> lengths{};
 };
 
 Engine::Engine(Context& context, const Scoring& scoring, Tuning tuning)
@@ -106,9 +119,7 @@ void Engine::pairs(Strings queries, Strings candidates, std::span<Score> scores)
                     queries.count(), candidates.count()));
   }
   check_room(scores.size(), queries.count(), "scores");
-  if (Scorer* scorer = state_->begin(job, scores)) {
-    scorer->pairs(job, scores);
-  }
+  state_->run(PairsCall{job, scores});
 }
 
 void Engine::top(Strings queries, Strings candidates, std::size_t count, std::span<Hit> hits) {
@@ -119,6 +130,12 @@ void Engine::top_within(Strings set, std::size_t count, std::span<Hit> hits) {
   state_->top({set, set, true}, count, hits);
 }
 
-Usage Engine::usage() const { return state_->usage; }
+Usage Engine::usage() const {
+  Usage total;
+  for (const State::Side* side : {&state_->on_host, &state_->on_device, &state_->beside_device}) {
+    total = {total.tiers | side->usage.tiers, total.spread || side->usage.spread};
+  }
+  return total;
+}
 
 }  // namespace lockstep::similarity

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include <lockstep/error.hpp>
+#include <lockstep/phases.hpp>
 
 namespace lockstep {
 namespace {
@@ -20,9 +21,10 @@ namespace {
 
 }  // namespace
 
-InputFile::InputFile(std::string path)
+InputFile::InputFile(std::string path, PhaseLog* log)
     : path_(std::move(path)),
-      descriptor_(path_ == "-" ? dup(STDIN_FILENO) : open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+      descriptor_(path_ == "-" ? dup(STDIN_FILENO) : open(path_.c_str(), O_RDONLY | O_CLOEXEC)),
+      log_(log) {
   if (descriptor_ < 0) {
     throw_errno(path_);
   }
@@ -31,6 +33,7 @@ InputFile::InputFile(std::string path)
 InputFile::~InputFile() { close(descriptor_); }
 
 std::span<std::uint8_t> InputFile::read(std::span<std::uint8_t> room) {
+  const HostPhase phase(log_, "read");
   std::size_t filled = 0;
   while (filled < room.size()) {
     const ssize_t count = ::read(descriptor_, &room[filled], room.size() - filled);

@@ -1,0 +1,99 @@
+#include "benches/tuner.hpp"
+
+#include <fmt/core.h>
+
+#include "benches/repetitions.hpp"
+#include "benches/verified_input.hpp"
+#include "oracles/backends.hpp"
+
+namespace lockstep::benches {
+namespace {
+
+using AnyRoute = Route<Workload::Input>;
+
+constexpr unsigned share_step = 100;
+constexpr Effort effort{.repetition_seconds = 0.002, .repetitions = 7, .times_phases = false};
+
+struct Choice {
+  Backend backend;
+  std::optional<unsigned> host_share{};
+};
+
+std::vector<Choice> choices_for(const TuningPlan& plan) {
+  std::vector<Choice> choices{{Backend::automatic}};
+  if (plan.compares) {
+    choices.push_back({plan.device});
+    for (unsigned share = share_step; share < whole_share; share += share_step) {
+      choices.push_back({Backend::split, share});
+    }
+    choices.push_back({Backend::host});
+  }
+  return choices;
+}
+
+const AnyRoute& shared_route(const Workload& workload, const std::string& name) {
+  const auto found = std::ranges::find_if(workload.routes, [&](const AnyRoute& route) {
+    return route.name == name && route.side == Side::both;
+  });
+  if (found == workload.routes.end()) {
+    throw InputError(fmt::format("{} has no route {} for both sides", workload.name, name));
+  }
+  return *found;
+}
+
+// Every choice has the same context and arrays, so that only the choice differs.
+std::vector<Row> measure_choices(TimedCall& call, const Row& pattern,
+                                 const std::vector<Choice>& choices) {
+  call.context().set_backend(Backend::host);
+  call.settle();
+  const Output on_host = call.output();
+  std::vector<Row> rows(choices.size(), pattern);
+  std::vector<Subject> subjects;
+  for (std::size_t index = 0; const Choice& choice : choices) {
+    Row& row = rows[index++];
+    const auto take_turn = [&call, choice] {
+      call.context().set_backend(choice.backend, choice.host_share);
+    };
+    take_turn();
+    call.settle();
+    row.backend = name(choice.backend);
+    row.route += choice.host_share ? fmt::format("-{}", *choice.host_share) : "";
+    row.stages = stage_names(on_host);
+    row.digest = output_digest(call.output());
+    row.state = row.digest == output_digest(on_host) ? State::timed : State::failed;
+    if (row.state == State::timed) {
+      subjects.push_back({&row, &call, take_turn});
+    } else {
+      row.reason = "the output is not the host's";
+    }
+  }
+  add_repetitions(subjects, effort, 0);
+  return rows;
+}
+
+}  // namespace
+
+void climb_ladders(const TuningPlan& plan, placement::Learner& learner) {
+  for (const Workload* workload : plan.workloads) {
+    for (const auto& ladder : workload->ladders) {
+      const AnyRoute& route = shared_route(*workload, ladder.route);
+      Settings settings = oracles::settings_on(route, Backend::automatic);
+      settings.device = plan.device;
+      settings.learner = &learner;
+      for (unsigned power = ladder.least_power; power <= ladder.most_power; ++power) {
+        Row pattern{workload->name, fmt::format("{}-2^{}", ladder.name, power), "", route.name};
+        if (!std::regex_search(workload->name + "/" + pattern.shape, plan.filter)) {
+          continue;
+        }
+        const Workload::Input input = ladder.make(std::uint64_t{1} << power);
+        pattern.work = workload->work(input);
+        pattern.ladder = ladder.name;
+        pattern.unit = workload->unit;
+        TimedCall call(settings, [&](Context& context) { return route.prepare(context, input); });
+        plan.on_size(measure_choices(call, pattern, choices_for(plan)));
+      }
+    }
+  }
+}
+
+}  // namespace lockstep::benches

@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include <lockstep/input_file.hpp>
+
+#include "cli/commands.hpp"
+#include "gpu/runtime/json_file.hpp"
+#include "oracles/whole_file.hpp"
+#include "reports/writers/parity.hpp"
+#include "reports/writers/timings.hpp"
+
+namespace lockstep::cli {
+
+Status report(const ReportOptions& options) {
+  const std::string extension = options.out ? options.out->extension() : ".md";
+  if (options.out && extension != ".html" && extension != ".md") {
+    throw InputError(fmt::format("{} must end in .html or .md", printable(options.out->string())));
+  }
+  oracles::check_can_write(options.out);
+  reports::Parity parity;
+  std::vector<benches::Run> timings;
+  for (const std::string& path : options.runs) {
+    read_json_file(path, [&](const Json& file) {
+      if (check_format.is_of(file)) {
+        parity.add(file);
+      } else if (bench_format.is_of(file)) {
+        timings.push_back(benches::run_from(file));
+      } else {
+        throw InputError("this is not a run file of check, bench or tune");
+      }
+    });
+  }
+  reports::Document document{reports::Heading{1, "Lockstep report"}};
+  parity.add_to(document);
+  reports::add_timings(document, timings);
+  const std::string text = extension == ".html" ? html(document) : markdown(document);
+  if (options.out) {
+    oracles::write_whole_file(*options.out, text);
+  } else {
+    fmt::print("{}", text);
+  }
+  return Status::passed;
+}
+
+}  // namespace lockstep::cli

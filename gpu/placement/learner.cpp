@@ -1,0 +1,232 @@
+#include "gpu/placement/learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <lockstep/placement.hpp>
+
+namespace lockstep::placement {
+namespace {
+
+constexpr std::size_t remembered_calls = 5;
+constexpr double guessed_overhead_seconds = 1e-4;  // of a call that uses the device
+constexpr double never = std::numeric_limits<double>::infinity();
+
+// A loser runs again when the others have had this many times what it is expected to waste.
+constexpr double patience_with_loser = 100;
+constexpr double patience_with_untried = 20;
+constexpr unsigned least_calls_between_trials = 64;
+
+// A time says little about a far larger size if fixed costs may be most of it.
+constexpr int near_sizes = 2;
+constexpr double mostly_work_seconds = 1e-3;
+
+constexpr double most_odds = 199;  // either side keeps 5 per mille
+
+// The first is a warm-up, and a split needs some more to find its balance.
+constexpr unsigned trial_calls(Way way) { return way == Way::split ? 6 : 3; }
+
+int size_of(double units) { return std::ilogb(units); }
+
+unsigned share_of(double odds) {
+  return static_cast<unsigned>(std::lround(whole_share * odds / (1 + odds)));
+}
+
+double within_bounds(double odds) { return std::clamp(odds, 1 / most_odds, most_odds); }
+
+}  // namespace
+
+// The lower median: interruptions only ever add time.
+double Learner::Record::typical() const {
+  std::array<double, remembered_calls> sorted{};
+  std::ranges::partial_sort_copy(recent, sorted);
+  return sorted.at((recent.size() - 1) / 2);
+}
+
+std::optional<double> Learner::predict(const Sizes& sizes, Way way, double units) {
+  const int wanted = size_of(units);
+  if (const Record& own = sizes.at(wanted).records[way]; !own.recent.empty()) {
+    return own.typical() * units;
+  }
+  std::optional<double> seconds;
+  int distance = std::numeric_limits<int>::max();
+  for (const auto& [size, entry] : sizes) {
+    const Record& record = entry.records[way];
+    if (record.recent.empty() || record.is_warm_up || std::abs(size - wanted) > distance) {
+      continue;
+    }
+    if (size >= wanted - near_sizes || std::ldexp(record.typical(), size) >= mostly_work_seconds) {
+      distance = std::abs(size - wanted);
+      seconds = record.typical() * units +
+                (size > wanted && way != Way::host ? guessed_overhead_seconds : 0);
+    }
+  }
+  return seconds;
+}
+
+ByWay<double> Learner::predict(const Sizes& sizes, const Question& question) {
+  const auto known = [&](Way way) { return predict(sizes, way, question.units); };
+  const double host = known(Way::host).value_or(question.host_guess_seconds);
+  const double device = known(Way::device).value_or(host / 2 + guessed_overhead_seconds);
+  const double split =
+      question.can_split
+          ? known(Way::split).value_or(1.2 / (1 / host + 1 / device) + 2 * guessed_overhead_seconds)
+          : never;
+  return {{host, device, split}};
+}
+
+Plan Learner::plan_for(Entry& entry, Way way, const ByWay<double>& seconds) {
+  if (way != Way::split) {
+    return {way, way == Way::host ? whole_share : 0};
+  }
+  if (!entry.host_odds) {
+    entry.host_odds = within_bounds(seconds[Way::device] / seconds[Way::host]);
+  }
+  return {way, share_of(*entry.host_odds)};
+}
+
+// Opening once the savings forgone equal its cost is never worse than twice the best in hindsight.
+bool Learner::is_worth_opening(const ByWay<double>& seconds) {
+  const double host = seconds[Way::host];
+  if (host > guessed_overhead_seconds) {
+    forgone_seconds_ += std::max(host - std::ranges::min(seconds), host / patience_with_loser);
+  }
+  if (forgone_seconds_ < opening_seconds_ && manner_ == Manner::frugal) {
+    return false;
+  }
+  forgone_seconds_ = 0;  // so that other threads keep to the host meanwhile
+  return true;
+}
+
+bool Learner::is_due(const Record& record, Way way, double regret_seconds) const {
+  const double waste = trial_calls(way) * regret_seconds;
+  if (record.recent.empty()) {
+    return manner_ == Manner::eager || record.idle_seconds >= patience_with_untried * waste;
+  }
+  return record.idle_calls >= least_calls_between_trials &&
+         record.idle_seconds >= patience_with_loser * waste;
+}
+
+Plan Learner::choose(const Question& question) {
+  const std::scoped_lock lock(mutex_);
+  Sizes& sizes = kinds_[question.kind];
+  Entry& entry = sizes[size_of(question.units)];
+  const ByWay<double> seconds = predict(sizes, question);
+  const auto start_trial = [&](Way way) {
+    entry.on_trial = way;
+    entry.trial_calls_left = trial_calls(way) - 1;
+    if (way == Way::split) {
+      entry.recent_odds.clear();
+    }
+    entry.records[way].idle_seconds = entry.records[way].idle_calls = 0;
+    Plan plan = plan_for(entry, way, seconds);
+    plan.is_warm_up = true;
+    return plan;
+  };
+  if (question.is_cold) {
+    if (!is_worth_opening(seconds)) {
+      return plan_for(entry, Way::host, seconds);
+    }
+    return start_trial(seconds[Way::split] < seconds[Way::device] ? Way::split : Way::device);
+  }
+  if (entry.trial_calls_left > 0 && seconds[entry.on_trial] < never) {
+    --entry.trial_calls_left;
+    return plan_for(entry, entry.on_trial, seconds);
+  }
+  const Way best = std::ranges::min(ways, {}, [&](Way way) { return seconds[way]; });
+  for (const Way way : ways) {
+    const Record& record = entry.records[way];
+    // By its best recent time, so that a winner unseated by a few bad calls soon has another
+    // chance.
+    const double hope =
+        record.recent.empty() ? seconds[way] : std::ranges::min(record.recent) * question.units;
+    if (seconds[way] < never && is_due(record, way, hope - seconds[best])) {
+      return start_trial(way);
+    }
+  }
+  return plan_for(entry, best, seconds);
+}
+
+Plan Learner::balance(const Question& question) {
+  const std::scoped_lock lock(mutex_);
+  Sizes& sizes = kinds_[question.kind];
+  Entry& entry = sizes[size_of(question.units)];
+  Plan plan = plan_for(entry, Way::split, predict(sizes, question));
+  plan.is_warm_up = entry.records[Way::split].recent.empty();
+  return plan;
+}
+
+void Learner::record(const Question& question, const Plan& plan, const Timing& timing) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = kinds_[question.kind][size_of(question.units)];
+  for (Record& other : entry.records) {
+    other.idle_seconds += timing.seconds;
+    ++other.idle_calls;
+  }
+  Record& record = entry.records[plan.way];
+  record.idle_seconds = record.idle_calls = 0;
+  if (plan.is_warm_up || record.is_warm_up) {
+    record.recent.clear();
+  } else if (record.recent.size() == remembered_calls) {
+    record.recent.erase(record.recent.begin());
+  }
+  record.is_warm_up = plan.is_warm_up;
+  record.recent.push_back(std::max(timing.seconds, 1e-9) / question.units);
+
+  if (plan.way == Way::split && !plan.is_warm_up && timing.host_seconds > 0 &&
+      timing.device_seconds > 0) {
+    // Where both would have ended together. The median of three ignores one interrupted call.
+    const double odds = static_cast<double>(plan.host_share) / (whole_share - plan.host_share);
+    const double lateness = std::clamp(timing.device_seconds / timing.host_seconds, 0.25, 4.0);
+    std::vector<double>& recent = entry.recent_odds;
+    recent.erase(recent.begin(), recent.end() - std::min(std::ssize(recent), std::ptrdiff_t{2}));
+    recent.push_back(within_bounds(odds * lateness));
+    entry.host_odds = recent.size() < 3 ? recent.back()
+                                        : std::clamp(recent[0], std::min(recent[1], recent[2]),
+                                                     std::max(recent[1], recent[2]));
+  }
+}
+
+void Learner::record_opening(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  opening_seconds_ = seconds;
+}
+
+Knowledge Learner::knowledge() const {
+  const std::scoped_lock lock(mutex_);
+  Knowledge knowledge{opening_seconds_, {}};
+  for (const auto& [kind, sizes] : kinds_) {
+    for (const auto& [size, entry] : sizes) {
+      Finding& finding = knowledge.findings.emplace_back(
+          Finding{kind, size, {}, share_of(entry.host_odds.value_or(1))});
+      for (const Way way : ways) {
+        if (const Record& record = entry.records[way]; !record.recent.empty()) {
+          finding.seconds_per_unit[way] = record.typical();
+        }
+      }
+    }
+  }
+  return knowledge;
+}
+
+void Learner::know(const Knowledge& knowledge) {
+  const std::scoped_lock lock(mutex_);
+  opening_seconds_ = knowledge.opening_seconds;
+  kinds_.clear();
+  for (const Finding& finding : knowledge.findings) {
+    Entry& entry = kinds_[finding.kind][finding.size];
+    for (const Way way : ways) {
+      if (const auto& seconds = finding.seconds_per_unit[way]) {
+        // Thrice, so that this process's first call, which is cold, is outvoted.
+        entry.records[way].recent.assign(3, *seconds);
+      }
+    }
+    if (finding.seconds_per_unit[Way::split]) {
+      entry.host_odds = within_bounds(static_cast<double>(finding.host_share) /
+                                      (whole_share - finding.host_share));
+    }
+  }
+}
+
+}  // namespace lockstep::placement

@@ -1,0 +1,74 @@
+#include "gpu/runtime/json_file.hpp"
+
+#include <fmt/core.h>
+
+#include <lockstep/input_file.hpp>
+
+namespace lockstep {
+
+std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_view what) {
+  if (!json.is_number_integer() || (!json.is_number_unsigned() && json < 0) ||
+      json.get<std::uint64_t>() > most) {
+    throw InputError(fmt::format("{} must be a whole number from 0 to {}", what, most));
+  }
+  return json.get<std::uint64_t>();
+}
+
+Json parse_json(std::string_view text) {
+  constexpr int max_depth = 64;
+  // The parser's own callback takes time that is quadratic in an array's length.
+  Json root = Json::parse(text);
+  for (std::vector<std::pair<const Json*, int>> pending{{&root, 0}}; !pending.empty();) {
+    const auto [value, depth] = pending.back();
+    pending.pop_back();
+    if (depth > max_depth) {
+      throw InputError("the JSON is nested more than 64 deep");
+    }
+    if (value->is_structured()) {
+      for (const Json& element : *value) {
+        pending.emplace_back(&element, depth + 1);
+      }
+    }
+  }
+  return root;
+}
+
+void read_json_file(const std::filesystem::path& path,
+                    const std::function<void(const Json&)>& use) {
+  const std::vector<std::uint8_t> bytes = read_file(path);
+  const auto refuse = [&](std::string_view kind, const std::exception& error) {
+    // The library's messages start with a code in brackets.
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.starts_with("[json.") ? cause.find(' ') + 1 : 0);
+    throw InputError(fmt::format("{}: {}{}", printable(path.string()), kind, cause));
+  };
+  try {
+    use(parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+  } catch (const Json::parse_error& error) {
+    refuse(error.byte > bytes.size() ? "the file is cut short: " : "this is not JSON: ", error);
+  } catch (const Json::exception& error) {
+    refuse("the file is damaged: ", error);
+  } catch (const std::exception& error) {
+    refuse("", error);
+  }
+}
+
+std::string file_text(const Json& value) {
+  return value.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+bool FileFormat::is_of(const Json& object) const {
+  return object.is_object() && object.value("format", Json()) == name;
+}
+
+void FileFormat::check(const Json& object) const {
+  if (!is_of(object)) {
+    throw InputError(fmt::format("this is not {}", description));
+  }
+  if (const Json found = object.value("version", Json()); found != version) {
+    throw InputError(fmt::format("its format is version {}, and this Lockstep reads version {}",
+                                 found.dump(), version));
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,31 @@
+#include "gpu/runtime/machine.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/info.h>
+
+#include <fstream>
+
+#include "build_digest.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string cpu_model() {
+  std::ifstream lines("/proc/cpuinfo");
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t colon = line.find(": ");
+        line.starts_with("model name") && colon != std::string::npos) {
+      return line.substr(colon + 2);
+    }
+  }
+  return "an unnamed CPU";
+}
+
+}  // namespace
+
+Machine Machine::with_card(std::string card) {
+  return {fmt::format("{}, {} threads", cpu_model(), tbb::info::default_concurrency()),
+          std::move(card), build_digest};
+}
+
+}  // namespace lockstep

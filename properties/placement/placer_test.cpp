@@ -1,0 +1,152 @@
+// Splits and `auto`, with the emulator and with a card as the device.
+#include <future>
+#include <set>
+
+#include <lockstep/encoding.hpp>
+#include <lockstep/encoding_reference.hpp>
+
+#include "gpu/placement/learner.hpp"
+#include "properties/similarity/random_inputs.hpp"
+#include "properties/support/on_backend.hpp"
+
+namespace lockstep::tests {
+namespace {
+
+using placement::Learner;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const Work large{{"test"}, 1e9, 1e9};
+
+class Placing : public OnBackend {
+ protected:
+  static Context split(unsigned host_share) {
+    return Context({.backend = Backend::split, .host_share = host_share, .device = GetParam()});
+  }
+  // It tries the host, the device and a split in its first calls.
+  Context automatic() { return Context({.device = GetParam(), .learner = &learner_}); }
+
+ private:
+  Learner learner_{Learner::Manner::eager};
+};
+
+TEST_P(Placing, BothSidesRunAtOnce) {
+  Context context = split(300);
+  std::array<std::promise<Part>, 2> started;
+  std::array others{started[1].get_future(), started[0].get_future()};
+  context.begin_call({});
+  context.place(large, {[&](Context& /*side*/, Backend backend, Part part) {
+                  EXPECT_EQ(backend, part.index() == 0 ? Backend::host : GetParam());
+                  started.at(part.index()).set_value(part);
+                  auto& other = others.at(part.index());
+                  ASSERT_EQ(other.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+                  EXPECT_EQ(part.index() == 0 ? other.get().from : other.get().to, 300);
+                }});
+  EXPECT_EQ(context.ran(), Backend::split);
+  EXPECT_EQ(context.placement().host_share, 300);
+}
+
+TEST_P(Placing, EveryShareGivesTheSameBytesAndSaysWhereItRan) {
+  std::string text;
+  while (text.size() < 1000) {
+    text += "aé中😀";
+  }
+  text += "\xE4\xB8";
+  const encoding::ByteView bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
+  Context context = split(0);
+  for (unsigned share = 0; share <= whole_share; ++share) {
+    context.set_backend(Backend::split, share);
+    ASSERT_EQ(encoding::classify(context, bytes), encoding::reference::classify(bytes)) << share;
+    const Backend alone = share == 0 ? GetParam() : Backend::host;
+    ASSERT_EQ(context.ran(), share % whole_share == 0 ? alone : Backend::split);
+  }
+}
+
+TEST_P(Placing, ABadStringIsNamedByItsPlaceInTheWholeAndNothingIsWritten) {
+  Context context = split(500);
+  const similarity::StringList strings = list_of({"a", "b", "c", "\xFF"});
+  std::vector<similarity::Score> scores(16, 7);
+  try {
+    similarity::Engine(context, {.utf8 = true}).within(strings, scores);
+    ADD_FAILURE();
+  } catch (const similarity::BadString& bad) {
+    EXPECT_EQ(bad.index, 3);
+  }
+  EXPECT_THAT(scores, testing::Each(7));
+}
+
+TEST_P(Placing, APhaseLogHasBothSidesAndTheirOverlap) {
+  Context context = split(500);
+  PhaseLog log;
+  context.set_phase_log(&log);
+  std::array<std::promise<void>, 2> inside;
+  std::array others{inside[1].get_future(), inside[0].get_future()};
+  context.begin_call({});
+  context.place(large, {[&](Context& side, Backend /*backend*/, Part part) {
+                  const HostPhase phase(side.phase_log(), "work");
+                  inside.at(part.index()).set_value();
+                  others.at(part.index()).wait();
+                }});
+  const PhaseLog::Times times = log.take();
+  EXPECT_THAT(times.seconds, ElementsAre(testing::Key("host work"), testing::Key("work")));
+  EXPECT_GT(times.overlap_seconds, 0);
+  EXPECT_LE(times.overlap_seconds, times.seconds.at("work"));
+}
+
+void fail_on_the_device(Context& context, std::vector<int>& done) {
+  context.begin_call({});
+  context.place(large, {[&](Context& /*side*/, Backend backend, Part part) {
+                  std::ranges::fill(part.of(std::span(done)), backend == Backend::host ? 1 : -1);
+                  if (backend != Backend::host) {
+                    throw gpu::OutOfMemory("no room");
+                  }
+                }});
+}
+
+TEST_P(Placing, UnderAutoTheHostFinishesWhatTheDeviceCannotAndSaysSo) {
+  Context context = automatic();
+  unsigned recoveries = 0;
+  for (unsigned call = 0; call < Learner::calls_to_settle; ++call) {
+    std::vector<int> done(1000);
+    fail_on_the_device(context, done);
+    EXPECT_THAT(done, testing::Each(1));
+    EXPECT_EQ(context.ran(), Backend::host);
+    recoveries += context.placement().was_recovered ? 1 : 0;
+  }
+  EXPECT_GE(recoveries, 9) << "three alone and six in a split";
+  EXPECT_THAT(context.take_notices(), ElementsAre(HasSubstr("device failed: no room")));
+}
+
+TEST_P(Placing, UnderSplitADeviceThatFailsIsAnError) {
+  for (const unsigned share : {0, 500}) {
+    Context context = split(share);
+    std::vector<int> done(1000);
+    EXPECT_THAT([&] { fail_on_the_device(context, done); }, throws<gpu::OutOfMemory>("no room"));
+  }
+}
+
+TEST_P(Placing, AutoGivesTheSameScoresWhileItLearns) {
+  Context context = automatic();
+  Context host({.backend = Backend::host});
+  const auto strings = list_of(std::vector<std::string>(12, std::string(70, 'a') + "bcd"));
+  std::set<Backend> ran;
+  for (unsigned call = 0; call < Learner::calls_to_settle; ++call) {
+    EXPECT_EQ(cross(context, {}, strings, strings), cross(host, {}, strings, strings));
+    ran.insert(context.ran());
+  }
+  EXPECT_THAT(ran, ElementsAre(Backend::host, GetParam(), Backend::split));
+}
+
+TEST_P(Placing, WhatCannotBeSplitIsRefusedByName) {
+  const gpu::Buffer<std::uint8_t> resident(device(), 100);
+  Context context = split(500);
+  EXPECT_THAT([&] { encoding::classify(context, resident.span()); },
+              throws<InputError>("the split back end cannot use device memory"));
+  EXPECT_THAT([] { split(1001); }, throws<InputError>("at most 1000"));
+  EXPECT_THAT([&] { context.set_backend(Backend::reference); }, throws<InputError>("cannot move"));
+}
+
+LOCKSTEP_ON_DEVICES(Placing);
+
+}  // namespace
+}  // namespace lockstep::tests

@@ -1,0 +1,96 @@
+#include "properties/support/command.hpp"
+#include "properties/support/made_runs.hpp"
+
+namespace lockstep::tests {
+namespace {
+
+using benches::Row;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+constexpr const char* hostile = "</td><script>document.title='taken'</script><img src=//x>&amp;|";
+
+class Report : public Command {
+ protected:
+  void SetUp() override {
+    std::vector<Row> rows;
+    for (const std::uint64_t work : {1000, 100'000}) {
+      Row row = timed_row("text-" + std::to_string(work), 1e-3);
+      row.work = work;
+      row.ceiling = "memory";
+      row.ceiling_share = 0.5;
+      rows.push_back(row);
+      row.route = hostile;
+      row.is_peer = true;
+      rows.push_back(row);
+    }
+    for (const auto& [backend, share] :
+         {std::pair("cuda", 0), {"split", 500}, {"auto", 430}, {"host", 1000}}) {
+      Row& row = rows.emplace_back(timed_row("rung", 1e-3));
+      row.ladder = "ladder";
+      row.backend = backend;
+      row.host_share = share;
+    }
+    benches::Run run = run_of(rows);
+    folder.write("new.json", run_file_text(run));
+    run.date = "2029-01-01T00:00:00Z";
+    run.rows.front().repetitions = timed_row("", 2e-3).repetitions;
+    folder.write("old.json", run_file_text(run));
+    ASSERT_EQ(shell("for i in 1 2; do CUDA_VISIBLE_DEVICES= lockstep check encoding --input "
+                    "old.json new.json "
+                    "--shard $i/2 --out check$i.json; done")
+                  .status,
+              0);
+  }
+};
+
+TEST_F(Report, MarkdownHasEverySection) {
+  const Finished run = shell("lockstep report *.json -o r.md && cat r.md");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("| Route | cuda | emulator | host | split |"));
+  EXPECT_THAT(run.out, HasSubstr("| classify-batch | not run | 2 passed | 2 passed |  |"));
+  EXPECT_THAT(run.out, ContainsRegex("50% of memory . kernel 66[0-9] us, upload 333 us"));
+  EXPECT_THAT(run.out, HasSubstr("| the card's ceiling |"));
+  EXPECT_THAT(run.out, ContainsRegex("auto . [0-9.]+ [mu]s at 43%"));
+  EXPECT_THAT(run.out,
+              ContainsRegex("text-1000/cuda/r . 2 . 2.0[01] ms . [0-9.]+ [mu]s . -(49|50)"));
+  EXPECT_THAT(run.out, HasSubstr("<img src=//x>&amp;\\| (peer)`"));
+  expect_refusal("lockstep report new.json -o r.pdf", "must end in .html or .md");
+}
+
+// A frame gives the report a width of our choosing, and the page round it takes its measure.
+TEST_F(Report, InABrowserItFitsFetchesNothingAndKeepsNamesAsText) {
+  folder.write("probe.html", R"(<body><script>
+    for (const [width, scheme] of [[360, 'dark'], [1400, 'light']]) {
+      const frame = document.createElement('iframe');
+      frame.style = `width: ${width}px; color-scheme: ${scheme}`;
+      frame.src = 'r.html';
+      frame.onload = () => {
+        const page = frame.contentDocument, view = frame.contentWindow;
+        const count = selector => page.querySelectorAll(selector).length;
+        const bar = [...page.querySelector('.bar').children].map(part => part.offsetWidth);
+        document.body.append(`(${width}: title ${page.title}; ` +
+          `overflow ${page.documentElement.scrollWidth > width}; ` +
+          `foreign ${count('script, img, link') + view.performance.getEntriesByType('resource').length}; ` +
+          `text ${page.body.textContent.includes('<script>')}; charts ${count('figure svg')}; ` +
+          `marks ${count('.mark')}; bar ${(bar[0] / bar[1]).toFixed(0)}; ` +
+          `page ${view.getComputedStyle(page.body).backgroundColor})`);
+      };
+      document.body.append(frame);
+    }</script>)");
+  const Finished run = shell(
+      "lockstep report *.json -o r.html && HOME=$PWD timeout 120 chromium --headless --no-sandbox "
+      "--disable-gpu "
+      "--disable-background-networking --user-data-dir=browser --allow-file-access-from-files "
+      "--dump-dom "
+      "\"file://$PWD/probe.html\"");
+  ASSERT_EQ(run.status, 0) << run.err;
+  const std::string both =
+      ": title Lockstep report; overflow false; foreign 0; text true; charts 2; marks 1; bar 2; "
+      "page ";
+  EXPECT_THAT(run.out, HasSubstr("(360" + both + "rgb(17, 21, 27))"));
+  EXPECT_THAT(run.out, HasSubstr("(1400" + both + "rgb(255, 255, 255))"));
+}
+
+}  // namespace
+}  // namespace lockstep::tests
