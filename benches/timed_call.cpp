@@ -30,7 +30,11 @@ void TimedCall::settle() {
   const Settings& settings = context_.settings();
   const bool learns = settings.backend == Backend::automatic ||
                       (settings.backend == Backend::split && !settings.host_share);
-  time(learns ? placement::Learner::calls_to_settle : 1);
+  time(1);  // may allocate, which is no guide to how long calls take
+  double seconds = 0;
+  for (unsigned calls = 1; learns && !placement::Learner::has_settled(calls, seconds); ++calls) {
+    seconds += time(1);
+  }
 }
 
 double TimedCall::time(std::uint64_t calls) {

@@ -24,8 +24,11 @@ constexpr double mostly_work_seconds = 1e-3;
 
 constexpr double most_odds = 199;  // either side keeps 5 per mille
 
-// The first is a warm-up, and a split needs some more to find its balance.
-constexpr unsigned trial_calls(Way way) { return way == Way::split ? 6 : 3; }
+// The first is a warm-up, and a split needs some more to find its balance. Quick calls need many,
+// because sleeping threads take about a millisecond to wake.
+unsigned trial_calls(Way way, double seconds) {
+  return static_cast<unsigned>(std::clamp(2e-3 / seconds, way == Way::split ? 6.0 : 3.0, 16.0));
+}
 
 int size_of(double units) { return std::ilogb(units); }
 
@@ -99,8 +102,7 @@ bool Learner::is_worth_opening(const ByWay<double>& seconds) {
   return true;
 }
 
-bool Learner::is_due(const Record& record, Way way, double regret_seconds) const {
-  const double waste = trial_calls(way) * regret_seconds;
+bool Learner::is_due(const Record& record, double waste) const {
   if (record.recent.empty()) {
     return manner_ == Manner::eager || record.idle_seconds >= patience_with_untried * waste;
   }
@@ -115,7 +117,7 @@ Plan Learner::choose(const Question& question) {
   const ByWay<double> seconds = predict(sizes, question);
   const auto start_trial = [&](Way way) {
     entry.on_trial = way;
-    entry.trial_calls_left = trial_calls(way) - 1;
+    entry.trial_calls_left = trial_calls(way, seconds[way]) - 1;
     if (way == Way::split) {
       entry.recent_odds.clear();
     }
@@ -141,7 +143,8 @@ Plan Learner::choose(const Question& question) {
     // chance.
     const double hope =
         record.recent.empty() ? seconds[way] : std::ranges::min(record.recent) * question.units;
-    if (seconds[way] < never && is_due(record, way, hope - seconds[best])) {
+    if (seconds[way] < never &&
+        is_due(record, trial_calls(way, seconds[way]) * (hope - seconds[best]))) {
       return start_trial(way);
     }
   }
@@ -186,6 +189,12 @@ void Learner::record(const Question& question, const Plan& plan, const Timing& t
                                         : std::clamp(recent[0], std::min(recent[1], recent[2]),
                                                      std::max(recent[1], recent[2]));
   }
+}
+
+bool Learner::has_settled(unsigned calls, double seconds) {
+  constexpr unsigned with_short_trials = 20;
+  constexpr unsigned with_long_trials = 60;
+  return calls >= with_long_trials || (calls >= with_short_trials && seconds > 2e-3 * calls);
 }
 
 void Learner::record_opening(double seconds) {

@@ -60,8 +60,8 @@ class Learner {
  public:
   // An eager learner tries every way at once, whatever that costs, and opens the device for it.
   enum class Manner : std::uint8_t { frugal, eager };
-  // By when an eager learner has tried everything at one size, and settled.
-  static constexpr unsigned calls_to_settle = 20;
+  // Whether so many calls of one size, in so long, have let an eager learner try everything.
+  static bool has_settled(unsigned calls, double seconds);
 
   explicit Learner(Manner manner = Manner::frugal) : manner_(manner) {}
 
@@ -101,7 +101,7 @@ class Learner {
   static ByWay<double> predict(const Sizes& sizes, const Question& question);
   static Plan plan_for(Entry& entry, Way way, const ByWay<double>& seconds);
   bool is_worth_opening(const ByWay<double>& seconds);
-  [[nodiscard]] bool is_due(const Record& record, Way way, double regret_seconds) const;
+  [[nodiscard]] bool is_due(const Record& record, double waste) const;
 
   Manner manner_;
   mutable std::mutex mutex_;

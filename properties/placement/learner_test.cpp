@@ -19,6 +19,8 @@ using placement::Question;
 using placement::Timing;
 using placement::Way;
 
+constexpr unsigned calls_to_settle = 20;  // if they are slow
+
 struct Simulation {
   [[nodiscard]] Timing timing(double units, unsigned host_share) const {
     const double on_host = units * host_share / whole_share;
@@ -84,7 +86,7 @@ TEST(Learning, ComesWithinATenthOfTheBestFixedChoiceAtEverySize) {
 TEST(Learning, FindsTheShareAtWhichBothSidesEndTogether) {
   Simulation machine{.guessed_rate = 300e9};
   Learner learner(Learner::Manner::eager);
-  machine.run(learner, 1e9, Learner::calls_to_settle);
+  machine.run(learner, 1e9, calls_to_settle);
   EXPECT_EQ(machine.last.way, Way::split);
   EXPECT_NEAR(machine.last.host_share, 400, 25);
 }
@@ -109,7 +111,7 @@ TEST(Learning, ManyCallsOpenItAtNoMoreThanTwiceTheCostInHindsight) {
   for (const unsigned calls : {3, 10, 30, 100, 1000}) {
     Simulation machine{.host_rate = 1e9, .guessed_rate = 1e9};
     Learner tuned(Learner::Manner::eager);
-    machine.run(tuned, 2e7, Learner::calls_to_settle);
+    machine.run(tuned, 2e7, calls_to_settle);
     Learner learner;
     learner.know(tuned.knowledge());
     machine.is_open = false;
@@ -161,7 +163,7 @@ TEST(Learning, NeverSplitsWhatCannotBeCut) {
 TEST(Learning, WhatIsKnownServesAnotherProcessAtOnceAndNearbySizesToo) {
   Simulation machine{.host_rate = 1e9, .guessed_rate = 1e12};
   Learner tuned(Learner::Manner::eager);
-  machine.run(tuned, 1e8, Learner::calls_to_settle);
+  machine.run(tuned, 1e8, calls_to_settle);
   for (const double units : {1e8, 1e10}) {
     Learner learner;
     learner.know(tuned.knowledge());
