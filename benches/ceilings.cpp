@@ -127,7 +127,9 @@ void set_ceiling(Row& row, const Demand& demand, const Traffic& traffic,
         row.backend != name(Backend::cuda)) {
       continue;
     }
-    if (const double share = needed.at(limit.shape) / limit.rate() / row.seconds();
+    const double peak = static_cast<double>(limit.work) /
+                        std::ranges::min(limit.repetitions, {}, &Repetition::seconds).seconds;
+    if (const double share = needed.at(limit.shape) / peak / row.seconds();
         share > row.ceiling_share) {
       row.ceiling = limit.shape;
       row.ceiling_share = share;

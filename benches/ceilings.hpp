@@ -26,7 +26,8 @@ struct Traffic {
   double uploaded_bytes = 0, downloaded_bytes = 0;
 };
 
-// Of the ceilings among these rows, gives a timed row the one that would take the longest.
+// Of the ceilings among these rows, gives a timed row the one that would take the longest at its
+// best.
 void set_ceiling(Row& row, const Demand& demand, const Traffic& traffic,
                  std::span<const Row> ceilings);
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <vector>
 
 #include <lockstep/placement.hpp>
@@ -37,9 +37,22 @@ std::string ceiling_text(const Row& row) {
                              : fmt::format("{:.0f}% of {}", 100 * row.ceiling_share, row.ceiling);
 }
 
+std::vector<std::pair<std::string, double>> phases_in_order(const Row& row) {
+  // Kernels and the host's work, whose names are a workload's own, go in the empty place.
+  constexpr std::array<std::string_view, 8> order{"read", "check",    "prepare", "upload",
+                                                  "",     "download", "merge",   "(between)"};
+  const Phases phases = row.phases();
+  std::vector<std::pair<std::string, double>> sorted(phases.begin(), phases.end());
+  std::ranges::sort(sorted, {}, [&](const auto& phase) {
+    const bool is_common = std::ranges::count(order, phase.first) > 0;
+    return std::pair(std::ranges::find(order, is_common ? phase.first : ""), phase.first);
+  });
+  return sorted;
+}
+
 std::string phases_text(const Row& row) {
   std::vector<std::string> parts;
-  for (const auto& [phase, seconds] : row.phases()) {
+  for (const auto& [phase, seconds] : phases_in_order(row)) {
     parts.push_back(fmt::format("{} {}", phase, duration(seconds)));
   }
   if (row.overlap_seconds() > row.seconds() / 100) {

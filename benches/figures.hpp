@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "benches/run_file.hpp"
 
@@ -12,6 +14,8 @@ std::string duration(double seconds);
 std::string amount(double value);
 std::string rate_text(const Row& row);
 std::string percent(double fraction);
+
+std::vector<std::pair<std::string, double>> phases_in_order(const Row& row);
 
 // These are empty if the row has nothing to say.
 std::string ceiling_text(const Row& row);

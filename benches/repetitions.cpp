@@ -10,7 +10,7 @@
 namespace lockstep::benches {
 namespace {
 
-// A call this slow is its own average, and is made as seldom as can be.
+// A call this slow has its phases timed only once.
 constexpr double slow_seconds = 0.2;
 // Anything quicker feels the cold caches and sleeping threads that another row has left.
 constexpr double sensitive_seconds = 0.02;
@@ -70,12 +70,14 @@ void add_repetitions(std::span<const Subject> subjects, const Effort& effort, un
   interleave_repetitions();
   benchmark::ClearRegisteredBenchmarks();
   std::vector<Repetition> patterns;
+  std::vector<std::vector<unsigned>> shares(subjects.size());
   for (const Subject& subject : subjects) {
     subject.take_turn();
     const double seconds = warm_up(*subject.call, effort.repetition_seconds);
     const bool is_slow = seconds > slow_seconds;
     const auto calls = static_cast<std::int64_t>(std::ceil(effort.repetition_seconds / seconds));
-    const auto repeat = [&subject, seconds, calls](benchmark::State& state) {
+    const auto repeat = [&subject, &effort, &own = shares[patterns.size()], seconds,
+                         calls](benchmark::State& state) {
       subject.take_turn();
       if (seconds < sensitive_seconds) {
         subject.call->time(calls / 4 + 1);
@@ -83,16 +85,22 @@ void add_repetitions(std::span<const Subject> subjects, const Effort& effort, un
       while (state.KeepRunningBatch(calls)) {
         state.SetIterationTime(subject.call->time(calls));
       }
-      subject.row->host_share = subject.call->context().placement().host_share;
-      note_throttling(subject);
+      own.push_back(subject.call->context().placement().host_share);
+      std::ranges::sort(own);
+      subject.row->host_share = own[own.size() / 2];
+      if (effort.is_detailed) {
+        note_throttling(subject);
+      }
     };
     benchmark::RegisterBenchmark(std::to_string(patterns.size()).c_str(), repeat)
         ->UseManualTime()
         ->MeasureProcessCPUTime()
         ->Iterations(calls)
-        ->Repetitions(is_slow ? 1 : effort.repetitions);
+        ->Repetitions(
+            static_cast<int>(std::clamp(effort.row_seconds / (seconds * static_cast<double>(calls)),
+                                        effort.least_repetitions, effort.most_repetitions)));
     patterns.push_back({process, static_cast<std::uint64_t>(calls)});
-    if (effort.times_phases && (!is_slow || subject.row->repetitions.empty())) {
+    if (effort.is_detailed && (!is_slow || subject.row->repetitions.empty())) {
       subject.call->time_phases(is_slow ? 1 : phase_calls, patterns.back());
     }
   }

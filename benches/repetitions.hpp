@@ -9,8 +9,10 @@ namespace lockstep::benches {
 
 struct Effort {
   double repetition_seconds;
-  int repetitions;
-  bool times_phases = true;
+  // As many repetitions as fill so long, within these bounds.
+  double row_seconds;
+  double least_repetitions, most_repetitions;
+  bool is_detailed = true;  // with phases and throttling
 };
 
 struct Subject {

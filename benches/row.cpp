@@ -14,6 +14,13 @@ namespace statistics = boost::math::statistics;
 
 double median(std::vector<double> values) { return statistics::median(values); }
 
+// As blind to outliers as a median, and steadier where times flip between two levels.
+double middle_mean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::ptrdiff_t quarter = std::ssize(values) / 4;
+  return statistics::mean(values.begin() + quarter, values.end() - quarter);
+}
+
 template <class Value>
 std::vector<double> each_of(const std::vector<Repetition>& repetitions, Value value) {
   std::vector<double> values(repetitions.size());
@@ -32,10 +39,10 @@ std::vector<double> Row::process_seconds() const {
   for (const Repetition& repetition : repetitions) {
     of_process[repetition.process].push_back(repetition.seconds);
   }
-  std::vector<double> medians(of_process.size());
-  std::ranges::transform(of_process, medians.begin(),
-                         [](const auto& process) { return median(process.second); });
-  return medians;
+  std::vector<double> figures(of_process.size());
+  std::ranges::transform(of_process, figures.begin(),
+                         [](const auto& process) { return middle_mean(process.second); });
+  return figures;
 }
 
 double Row::seconds() const { return median(process_seconds()); }

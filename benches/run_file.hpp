@@ -32,7 +32,7 @@ enum class State : std::uint8_t { timed, counted, failed, not_run };
 
 struct Row {
   [[nodiscard]] std::string name() const;
-  // The median of each process's repetitions.
+  // For each process, the mean of the middle half of its repetitions.
   [[nodiscard]] std::vector<double> process_seconds() const;
   // The rest need a repetition. This is the median of the processes.
   [[nodiscard]] double seconds() const;
@@ -54,7 +54,7 @@ struct Row {
   bool is_peer = false, is_sampled = false;
   // Digests of the input and the output, and what the pin says that the output's must be.
   std::string input{}, digest{}, pin{};
-  unsigned host_share = 0;                        // per mille, in its last call
+  unsigned host_share = 0;                        // per mille, the median
   std::map<std::string, std::uint64_t> counts{};  // the emulator's
   std::string ceiling{};                          // the one that it comes closest to
   double ceiling_share = 0;

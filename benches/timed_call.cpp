@@ -30,11 +30,11 @@ void TimedCall::settle() {
   const Settings& settings = context_.settings();
   const bool learns = settings.backend == Backend::automatic ||
                       (settings.backend == Backend::split && !settings.host_share);
-  time(1);  // may allocate, which is no guide to how long calls take
-  double seconds = 0;
-  for (unsigned calls = 1; learns && !placement::Learner::has_settled(calls, seconds); ++calls) {
-    seconds += time(1);
-  }
+  constexpr unsigned most_calls = 200;
+  unsigned calls = 0;
+  do {
+    time(1);
+  } while (learns && !settings.learner->is_sure() && ++calls < most_calls);
 }
 
 double TimedCall::time(std::uint64_t calls) {

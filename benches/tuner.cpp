@@ -12,7 +12,11 @@ namespace {
 using AnyRoute = Route<Workload::Input>;
 
 constexpr unsigned share_step = 100;
-constexpr Effort effort{.repetition_seconds = 0.002, .repetitions = 7, .times_phases = false};
+// The least of many noisy times is too low, so the choices that look best are timed afresh.
+constexpr Effort heats{0.001, 0.03, 1, 5, false};
+constexpr Effort finals{0.0005, 0.07, 12, 100, false};
+constexpr std::size_t most_finalists = 3;
+constexpr double finalist_ratio = 1.4;
 
 struct Choice {
   Backend backend;
@@ -41,9 +45,23 @@ const AnyRoute& shared_route(const Workload& workload, const std::string& name) 
   return *found;
 }
 
+// Between auto, which is the first, and the quickest others. Returns the best of those.
+const Row* hold_finals(std::vector<Subject> subjects) {
+  const auto seconds = [](const Subject& subject) { return subject.row->seconds(); };
+  std::ranges::sort(subjects.begin() + 1, subjects.end(), {}, seconds);
+  while (subjects.size() > 1 + most_finalists ||
+         seconds(subjects.back()) > finalist_ratio * seconds(subjects[1])) {
+    subjects.pop_back();
+  }
+  for (const Subject& subject : subjects) {
+    subject.row->repetitions.clear();
+  }
+  add_repetitions(subjects, finals, 0);
+  return std::ranges::min_element(subjects.begin() + 1, subjects.end(), {}, seconds)->row;
+}
+
 // Every choice has the same context and arrays, so that only the choice differs.
-std::vector<Row> measure_choices(TimedCall& call, const Row& pattern,
-                                 const std::vector<Choice>& choices) {
+Rung measure_choices(TimedCall& call, const Row& pattern, const std::vector<Choice>& choices) {
   call.context().set_backend(Backend::host);
   call.settle();
   const Output on_host = call.output();
@@ -67,8 +85,12 @@ std::vector<Row> measure_choices(TimedCall& call, const Row& pattern,
       row.reason = "the output is not the host's";
     }
   }
-  add_repetitions(subjects, effort, 0);
-  return rows;
+  add_repetitions(subjects, heats, 0);
+  if (subjects.size() < rows.size() || rows.size() == 1) {
+    return {rows, 0};
+  }
+  const Row* best = hold_finals(subjects);
+  return {rows, static_cast<std::size_t>(best - rows.data())};
 }
 
 }  // namespace
@@ -90,7 +112,7 @@ void climb_ladders(const TuningPlan& plan, placement::Learner& learner) {
         pattern.ladder = ladder.name;
         pattern.unit = workload->unit;
         TimedCall call(settings, [&](Context& context) { return route.prepare(context, input); });
-        plan.on_size(measure_choices(call, pattern, choices_for(plan)));
+        plan.on_rung(measure_choices(call, pattern, choices_for(plan)));
       }
     }
   }

@@ -11,13 +11,18 @@
 
 namespace lockstep::benches {
 
+// One size of a ladder.
+struct Rung {
+  std::vector<Row> rows;  // auto's, and any others from the device alone to the host alone
+  std::size_t best;       // of the others
+};
+
 struct TuningPlan {
   std::vector<const Workload*> workloads;
   Backend device;
   std::regex filter;  // to find in WORKLOAD/LADDER-SIZE
   bool compares;      // also times every fixed share, in steps of 10%
-  // The rows of one size. The first is auto's.
-  std::function<void(const std::vector<Row>&)> on_size;
+  std::function<void(const Rung&)> on_rung;
 };
 
 // Lets `auto` learn at every size of every ladder. The learner must be eager. A row has failed if

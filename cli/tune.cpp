@@ -27,8 +27,8 @@ std::string share_of(const Row& row) {
   return benches::percent(static_cast<double>(row.host_share) / whole_share);
 }
 
-// Auto's row is the first, and any others go from the device alone to the host alone.
-void print_size(const std::vector<Row>& rows) {
+void print_rung(const benches::Rung& rung) {
+  const std::vector<Row>& rows = rung.rows;
   const Row& learned = rows.front();
   const std::string size = learned.workload + "/" + learned.shape;
   if (const auto failed = std::ranges::find(rows, State::failed, &Row::state);
@@ -38,7 +38,7 @@ void print_size(const std::vector<Row>& rows) {
     fmt::print("{:<40} {:>9} {:>6}\n", size, benches::duration(learned.seconds()),
                share_of(learned));
   } else {
-    const Row& best = *std::ranges::min_element(rows.begin() + 1, rows.end(), {}, &Row::seconds);
+    const Row& best = rows[rung.best];
     fmt::print(columns, size, benches::duration(learned.seconds()), share_of(learned),
                benches::duration(rows.back().seconds()), benches::duration(rows[1].seconds()),
                benches::duration(best.seconds()), share_of(best),
@@ -96,13 +96,13 @@ Status tune(const Registry& registry, const TuneOptions& options) {
   fmt::print("{}; {}, which took {} to open\n", run.machine.cpu, run.machine.card,
              benches::duration(learner.knowledge().opening_seconds));
   if (options.compare) {
-    fmt::print(columns, "size", "auto", "share", "host", "device", "best", "share", "auto's");
+    fmt::print(columns, "size", "auto", "share", "host", "device", "best", "share", "excess");
   } else {
     fmt::print("{:<40} {:>9} {:>6}\n", "size", "auto", "share");
   }
-  plan.on_size = [&](const std::vector<Row>& rows) {
-    print_size(rows);
-    run.rows.insert(run.rows.end(), rows.begin(), rows.end());
+  plan.on_rung = [&](const benches::Rung& rung) {
+    print_rung(rung);
+    run.rows.insert(run.rows.end(), rung.rows.begin(), rung.rows.end());
   };
   climb_ladders(plan, learner);
   if (run.rows.empty()) {

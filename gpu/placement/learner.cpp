@@ -9,14 +9,17 @@
 namespace lockstep::placement {
 namespace {
 
-constexpr std::size_t remembered_calls = 5;
+constexpr std::size_t remembered_calls = 9;
 constexpr double guessed_overhead_seconds = 1e-4;  // of a call that uses the device
 constexpr double never = std::numeric_limits<double>::infinity();
 
 // A loser runs again when the others have had this many times what it is expected to waste.
 constexpr double patience_with_loser = 100;
-constexpr double patience_with_untried = 20;
+constexpr double patience_in_doubt = 20;
 constexpr unsigned least_calls_between_trials = 64;
+// A few calls cannot tell apart ways that are this close, so these take turns until they can.
+constexpr double close_ratio = 1.5;
+constexpr unsigned calls_between_turns = 3;
 
 // A time says little about a far larger size if fixed costs may be most of it.
 constexpr int near_sizes = 2;
@@ -102,12 +105,32 @@ bool Learner::is_worth_opening(const ByWay<double>& seconds) {
   return true;
 }
 
-bool Learner::is_due(const Record& record, double waste) const {
-  if (record.recent.empty()) {
-    return manner_ == Manner::eager || record.idle_seconds >= patience_with_untried * waste;
+Learner::Need Learner::need_of(const Record& record, Way way, double units,
+                               const ByWay<double>& seconds) const {
+  if (seconds[way] == never) {
+    return Need::none;
   }
-  return record.idle_calls >= least_calls_between_trials &&
-         record.idle_seconds >= patience_with_loser * waste;
+  const double best = std::ranges::min(seconds);
+  const auto has_waited = [&](double patience, double expected_seconds) {
+    return record.idle_seconds >=
+           patience * trial_calls(way, seconds[way]) * (expected_seconds - best);
+  };
+  if (record.recent.empty()) {
+    return manner_ == Manner::eager || has_waited(patience_in_doubt, seconds[way]) ? Need::trial
+                                                                                   : Need::none;
+  }
+  // One good call among bad ones leaves a doubt, which brings the next trial sooner.
+  const double hope = std::ranges::min(record.recent) * units;
+  const std::size_t known = record.recent.size();
+  const double latest =
+      std::min(record.recent.back(), record.recent[known < 2 ? 0 : known - 2]) * units;
+  if (known < remembered_calls && latest < close_ratio * best) {
+    return record.idle_calls >= calls_between_turns ? Need::trial : Need::trial_soon;
+  }
+  const bool is_due = record.idle_calls >= least_calls_between_trials &&
+                      has_waited(patience_with_loser, hope) &&
+                      has_waited(patience_in_doubt, latest);
+  return is_due ? Need::trial : Need::none;
 }
 
 Plan Learner::choose(const Question& question) {
@@ -115,6 +138,7 @@ Plan Learner::choose(const Question& question) {
   Sizes& sizes = kinds_[question.kind];
   Entry& entry = sizes[size_of(question.units)];
   const ByWay<double> seconds = predict(sizes, question);
+  is_sure_ = false;
   const auto start_trial = [&](Way way) {
     entry.on_trial = way;
     entry.trial_calls_left = trial_calls(way, seconds[way]) - 1;
@@ -137,17 +161,15 @@ Plan Learner::choose(const Question& question) {
     return plan_for(entry, entry.on_trial, seconds);
   }
   const Way best = std::ranges::min(ways, {}, [&](Way way) { return seconds[way]; });
+  bool is_sure = true;
   for (const Way way : ways) {
-    const Record& record = entry.records[way];
-    // By its best recent time, so that a winner unseated by a few bad calls soon has another
-    // chance.
-    const double hope =
-        record.recent.empty() ? seconds[way] : std::ranges::min(record.recent) * question.units;
-    if (seconds[way] < never &&
-        is_due(record, trial_calls(way, seconds[way]) * (hope - seconds[best]))) {
+    const Need need = need_of(entry.records[way], way, question.units, seconds);
+    if (need == Need::trial) {
       return start_trial(way);
     }
+    is_sure = is_sure && need == Need::none;
   }
+  is_sure_ = is_sure;
   return plan_for(entry, best, seconds);
 }
 
@@ -157,6 +179,7 @@ Plan Learner::balance(const Question& question) {
   Entry& entry = sizes[size_of(question.units)];
   Plan plan = plan_for(entry, Way::split, predict(sizes, question));
   plan.is_warm_up = entry.records[Way::split].recent.empty();
+  is_sure_ = entry.records[Way::split].recent.size() == remembered_calls;
   return plan;
 }
 
@@ -169,9 +192,10 @@ void Learner::record(const Question& question, const Plan& plan, const Timing& t
   }
   Record& record = entry.records[plan.way];
   record.idle_seconds = record.idle_calls = 0;
-  if (plan.is_warm_up || record.is_warm_up) {
-    record.recent.clear();
-  } else if (record.recent.size() == remembered_calls) {
+  if (plan.is_warm_up && !record.recent.empty()) {
+    return;
+  }
+  if (record.is_warm_up || record.recent.size() == remembered_calls) {
     record.recent.erase(record.recent.begin());
   }
   record.is_warm_up = plan.is_warm_up;
@@ -191,10 +215,9 @@ void Learner::record(const Question& question, const Plan& plan, const Timing& t
   }
 }
 
-bool Learner::has_settled(unsigned calls, double seconds) {
-  constexpr unsigned with_short_trials = 20;
-  constexpr unsigned with_long_trials = 60;
-  return calls >= with_long_trials || (calls >= with_short_trials && seconds > 2e-3 * calls);
+bool Learner::is_sure() const {
+  const std::scoped_lock lock(mutex_);
+  return is_sure_;
 }
 
 void Learner::record_opening(double seconds) {
@@ -227,8 +250,7 @@ void Learner::know(const Knowledge& knowledge) {
     Entry& entry = kinds_[finding.kind][finding.size];
     for (const Way way : ways) {
       if (const auto& seconds = finding.seconds_per_unit[way]) {
-        // Thrice, so that this process's first call, which is cold, is outvoted.
-        entry.records[way].recent.assign(3, *seconds);
+        entry.records[way].recent.assign(remembered_calls, *seconds);
       }
     }
     if (finding.seconds_per_unit[Way::split]) {

@@ -32,7 +32,8 @@ struct Question {
 struct Plan {
   Way way;
   unsigned host_share;
-  bool is_warm_up = false;  // it may have to allocate and load, so the next time replaces its own
+  bool is_warm_up =
+      false;  // it may have to allocate and load, so its time counts only for want of another
 };
 
 struct Timing {
@@ -60,8 +61,6 @@ class Learner {
  public:
   // An eager learner tries every way at once, whatever that costs, and opens the device for it.
   enum class Manner : std::uint8_t { frugal, eager };
-  // Whether so many calls of one size, in so long, have let an eager learner try everything.
-  static bool has_settled(unsigned calls, double seconds);
 
   explicit Learner(Manner manner = Manner::frugal) : manner_(manner) {}
 
@@ -71,6 +70,8 @@ class Learner {
   Plan balance(const Question& question);
   void record(const Question& question, const Plan& plan, const Timing& timing);
   void record_opening(double seconds);
+  // Whether its last plan was the best that it knows, with nothing left to find out first.
+  [[nodiscard]] bool is_sure() const;
 
   [[nodiscard]] Knowledge knowledge() const;
   // Forgets everything else.
@@ -95,18 +96,22 @@ class Learner {
     unsigned trial_calls_left = 0;
   };
 
+  enum class Need : std::uint8_t { none, trial_soon, trial };
+
   using Sizes = std::map<int, Entry>;
 
   static std::optional<double> predict(const Sizes& sizes, Way way, double units);
   static ByWay<double> predict(const Sizes& sizes, const Question& question);
   static Plan plan_for(Entry& entry, Way way, const ByWay<double>& seconds);
   bool is_worth_opening(const ByWay<double>& seconds);
-  [[nodiscard]] bool is_due(const Record& record, double waste) const;
+  [[nodiscard]] Need need_of(const Record& record, Way way, double units,
+                             const ByWay<double>& seconds) const;
 
   Manner manner_;
   mutable std::mutex mutex_;
   std::map<std::string, Sizes> kinds_;
   double opening_seconds_ = Knowledge().opening_seconds;
+  bool is_sure_ = true;
   double forgone_seconds_ = 0;  // what an open device would have saved so far
 };
 

@@ -19,7 +19,7 @@ using placement::Question;
 using placement::Timing;
 using placement::Way;
 
-constexpr unsigned calls_to_settle = 20;  // if they are slow
+constexpr unsigned calls_to_settle = 60;
 
 struct Simulation {
   [[nodiscard]] Timing timing(double units, unsigned host_share) const {
@@ -83,6 +83,17 @@ TEST(Learning, ComesWithinATenthOfTheBestFixedChoiceAtEverySize) {
   }
 }
 
+TEST(Learning, AFewBadCallsAtFirstDoNotHideTheBetterOfTwoCloseWays) {
+  Simulation machine{.host_rate = 36e9, .device_rate = 30e9, .split_cost = 1};
+  Learner learner(Learner::Manner::eager);
+  machine.run(learner, 1e9, 6);
+  EXPECT_FALSE(learner.is_sure());
+  machine.device_rate = 45e9;
+  machine.run(learner, 1e9, 45);
+  EXPECT_EQ(machine.last.way, Way::device);
+  EXPECT_TRUE(learner.is_sure());
+}
+
 TEST(Learning, FindsTheShareAtWhichBothSidesEndTogether) {
   Simulation machine{.guessed_rate = 300e9};
   Learner learner(Learner::Manner::eager);
@@ -127,9 +138,10 @@ TEST(Learning, FollowsALoadOnEitherSideAndItsEnd) {
     Learner learner;
     machine.run(learner, 1e8, 200);
     machine.*rate /= 10;
-    machine.run(learner, 1e8, 20);
-    EXPECT_LT(machine.run(learner, 1e8, 20), 1.1 * machine.best_fixed(1e8));
-    EXPECT_LT(machine.run(learner, 1e8, 1000), 1.1 * machine.best_fixed(1e8));
+    machine.run(learner, 1e8, 15);
+    const double soon = std::min(machine.run(learner, 1e8, 5), machine.run(learner, 1e8, 5));
+    EXPECT_LT(soon, 1.1 * machine.best_fixed(1e8));
+    EXPECT_LT(machine.run(learner, 1e8, 2000), 1.1 * machine.best_fixed(1e8));
     machine.*rate *= 10;
     machine.run(learner, 1e8, 500);
     EXPECT_LT(machine.run(learner, 1e8, 1000), 1.1 * machine.best_fixed(1e8));

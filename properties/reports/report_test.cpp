@@ -49,9 +49,9 @@ TEST_F(Report, MarkdownHasEverySection) {
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_THAT(run.out, HasSubstr("| Route | cuda | emulator | host | split |"));
   EXPECT_THAT(run.out, HasSubstr("| classify-batch | not run | 2 passed | 2 passed |  |"));
-  EXPECT_THAT(run.out, ContainsRegex("50% of memory . kernel 66[0-9] us, upload 333 us"));
+  EXPECT_THAT(run.out, ContainsRegex("50% of memory . upload 333 us, kernel 66[0-9] us"));
   EXPECT_THAT(run.out, HasSubstr("| the card's ceiling |"));
-  EXPECT_THAT(run.out, ContainsRegex("auto . [0-9.]+ [mu]s at 43%"));
+  EXPECT_THAT(run.out, ContainsRegex("auto . [01][0-9.]*x at 43%"));
   EXPECT_THAT(run.out,
               ContainsRegex("text-1000/cuda/r . 2 . 2.0[01] ms . [0-9.]+ [mu]s . -(49|50)"));
   EXPECT_THAT(run.out, HasSubstr("<img src=//x>&amp;\\| (peer)`"));
@@ -73,7 +73,7 @@ TEST_F(Report, InABrowserItFitsFetchesNothingAndKeepsNamesAsText) {
           `overflow ${page.documentElement.scrollWidth > width}; ` +
           `foreign ${count('script, img, link') + view.performance.getEntriesByType('resource').length}; ` +
           `text ${page.body.textContent.includes('<script>')}; charts ${count('figure svg')}; ` +
-          `marks ${count('.mark')}; bar ${(bar[0] / bar[1]).toFixed(0)}; ` +
+          `marks ${count('.mark')}; bar ${(bar[1] / bar[0]).toFixed(0)}; ` +
           `page ${view.getComputedStyle(page.body).backgroundColor})`);
       };
       document.body.append(frame);

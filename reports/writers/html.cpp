@@ -35,7 +35,7 @@ td.long { white-space: normal; min-width: 18rem }
 .bar { display: flex; gap: 1px; height: .6rem; width: 17rem; margin: .3rem 0 .15rem }
 .bar span { background: var(--c) }
 .charts { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, 24rem), 1fr)) }
-figure { margin: 0 } figcaption { font-weight: 600 }
+figure { margin: 0; max-width: 32rem } figcaption { font-weight: 600 }
 svg text { fill: var(--faint); font-size: 12px }
 .grid { stroke: var(--rule); fill: none }
 polyline, .mark { fill: none; stroke: var(--c); stroke-width: 1.8 } .dot { fill: var(--c) }

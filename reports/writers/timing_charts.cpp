@@ -15,7 +15,7 @@ namespace {
 using benches::Row;
 using benches::State;
 
-constexpr std::size_t share_curves = 6;
+constexpr std::size_t share_curves = 4;
 
 using Curve = std::map<double, double>;
 
@@ -26,9 +26,25 @@ std::vector<Point> points_of(const Curve& curve) {
   return points;
 }
 
-bool is_plotted(const Row& row) { return row.state == State::timed && row.work > 0; }
+bool is_plotted(const Row& row) {
+  return row.state == State::timed && row.work > 0 && row.workload != benches::ceilings_name;
+}
 
 std::string share_text(double share) { return fmt::format("{:.0f}%", 100 * share / whole_share); }
+
+std::string ratio_text(double ratio) { return fmt::format("{:.3g}x", ratio); }
+
+// So that sizes can share an axis.
+Series over_the_best(Series series) {
+  const double best = std::ranges::min(series.points, {}, &Point::y).y;
+  for (Point& point : series.points) {
+    point.y /= best;
+  }
+  if (series.mark) {
+    series.mark->y /= best;
+  }
+  return series;
+}
 
 std::string series_of(const Row& row) {
   if (is_rung(row)) {
@@ -104,12 +120,13 @@ std::vector<Chart> share_charts(const std::vector<const Row*>& rows) {
   for (const auto& [ladder, rungs] : ladders) {
     Chart chart{ladder + ", by share",
                 {"the host's share", share_text, false},
-                {"time", benches::duration, true},
+                {"time over the best share's", ratio_text, false},
                 {},
                 "auto"};
-    for (std::size_t index = 0; const auto& [work, rung] : rungs) {
-      if (rung.fixed.size() > 1 && index++ % 2 == 0 && chart.series.size() < share_curves) {
-        chart.series.push_back({rung.name, points_of(rung.fixed), false, rung.learned});
+    for (const auto& [work, rung] : rungs) {
+      if (rung.fixed.size() > 1 && chart.series.size() < share_curves) {
+        chart.series.push_back(
+            over_the_best({rung.name, points_of(rung.fixed), false, rung.learned}));
       }
     }
     if (!chart.series.empty()) {

@@ -22,7 +22,7 @@ std::string label_of(const Row& row) {
 
 Cell phases_of(const Row& row) {
   Cell cell{phases_text(row)};
-  for (const auto& [phase, seconds] : row.phases()) {
+  for (const auto& [phase, seconds] : phases_in_order(row)) {
     cell.stacked_bar.push_back({phase, benches::duration(seconds), seconds});
   }
   return cell;

@@ -30,7 +30,12 @@ struct Classifying {
   static constexpr auto host = on_host::classify;
   static constexpr auto device = on_device::classify;
 
-  static Report place_file(Context& context, const Work& work, ByteView file);
+  using Partial = Facts;
+  static Facts of_part(Context& context, Backend backend, ByteView file, Part part);
+  static Report join(Facts first, const Facts& second) {
+    merge(first, second);
+    return Verdict(first).report();
+  }
 };
 
 struct Counting {
@@ -41,7 +46,12 @@ struct Counting {
   static constexpr auto host = on_host::count_bytes;
   static constexpr auto device = on_device::count_bytes;
 
-  static Histogram place_file(Context& context, const Work& work, ByteView file);
+  using Partial = Histogram;
+  static Histogram of_part(Context& context, Backend backend, ByteView file, Part part);
+  static Histogram join(Histogram first, const Histogram& second) {
+    std::ranges::transform(first, second, first.begin(), std::plus());
+    return first;
+  }
 };
 
 template <class Call>
@@ -78,34 +88,39 @@ void run_on(Context& context, Backend backend, const Files& files,
   }
 }
 
-Facts survey_on(Context& context, Backend backend, const Piece& piece) {
+Facts survey_part(Context& context, Backend backend, Piece piece, Part part) {
+  const std::uint64_t size = piece.own().size();
+  piece.own_end = piece.own_begin + part.end(size);
+  piece.own_begin += part.begin(size);
   return runs_kernels(backend) ? on_device::survey(context, piece)
                                : on_host::survey(context, piece);
 }
 
-Facts place_survey(Context& context, const Work& work, const Piece& piece) {
-  std::array<Facts, 2> facts{};
-  context.place(work, {[&](Context& side, Backend backend, Part part) {
-                  Piece own = piece;
-                  own.own_begin = piece.own_begin + part.begin(piece.own().size());
-                  own.own_end = piece.own_begin + part.end(piece.own().size());
-                  facts.at(part.index()) = survey_on(side, backend, own);
-                }});
-  merge(facts[0], facts[1]);
-  return facts[0];
+Facts Classifying::of_part(Context& context, Backend backend, ByteView file, Part part) {
+  return survey_part(context, backend, Piece::whole(file), part);
 }
 
-Report Classifying::place_file(Context& context, const Work& work, ByteView file) {
-  return Verdict(place_survey(context, work, Piece::whole(file))).report();
+Histogram Counting::of_part(Context& context, Backend backend, ByteView file, Part part) {
+  Histogram histogram;
+  run_on<Counting>(context, backend, {part.of(file)}, {&histogram, 1});
+  return histogram;
 }
 
-Histogram Counting::place_file(Context& context, const Work& work, ByteView file) {
-  std::array<Histogram, 2> counts{};
+template <class Call>
+void place_file(Context& context, const Work& work, ByteView file,
+                std::span<typename Call::Result> result) {
+  std::array<std::optional<typename Call::Partial>, 2> partials;
   context.place(work, {[&](Context& side, Backend backend, Part part) {
-                  run_on<Counting>(side, backend, {part.of(file)}, {&counts.at(part.index()), 1});
+                  if (part.is_whole()) {
+                    run_on<Call>(side, backend, {file}, result);
+                  } else {
+                    partials.at(part.index()) = Call::of_part(side, backend, file, part);
+                  }
                 }});
-  std::ranges::transform(counts[0], counts[1], counts[0].begin(), std::plus());
-  return counts[0];
+  if (const auto& [first, second] = partials; first && second) {
+    const HostPhase phase(context.phase_log(), "merge");
+    result.front() = Call::join(*first, *second);
+  }
 }
 
 template <class Call>
@@ -115,7 +130,7 @@ void place(Context& context, const Work& work, const Files& files,
   const auto check = [&] { check_offsets(batch.offsets, files.bytes.size()); };
   if (results.size() == 1) {
     check();
-    results.front() = Call::place_file(context, work, files.offsets ? batch.file(0) : files.bytes);
+    place_file<Call>(context, work, files.offsets ? batch.file(0) : files.bytes, results);
     return;
   }
   const auto run_part = [&](Context& side, Backend backend, Part part) {
@@ -159,7 +174,15 @@ void classify_histograms_on(Context& context, Backend backend,
 Facts survey(Context& context, const Piece& piece) {
   const Backend backend = context.begin_call({std::as_bytes(piece.bytes)});
   const auto work = context.work_to_place([&] { return work_of<Classifying>({piece.own()}); });
-  return work ? place_survey(context, *work, piece) : survey_on(context, backend, piece);
+  if (!work) {
+    return survey_part(context, backend, piece, {});
+  }
+  std::array<Facts, 2> facts{};
+  context.place(*work, {[&](Context& side, Backend on, Part part) {
+    facts.at(part.index()) = survey_part(side, on, piece, part);
+  }});
+  merge(facts[0], facts[1]);
+  return facts[0];
 }
 
 void classify(Context& context, const Files& files, std::span<Report> reports) {
