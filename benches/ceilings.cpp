@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <thread>
 
 #include <lockstep/random.hpp>
 
@@ -26,16 +27,20 @@ Trial trial_of(std::function<void()> run) {
   return {std::move(run), [] { return Output(); }};
 }
 
+// On plain threads, so that it says nothing about the runtime's.
 Trial read_host_memory(Context& context, Row& row) {
-  constexpr std::size_t parts = 64;
-  constexpr std::size_t part_words = mebibyte / sizeof(std::uint64_t);
+  const std::size_t parts = context.thread_count();
+  const std::size_t part_words =
+      std::max(64 / parts, std::size_t{8}) * mebibyte / sizeof(std::uint64_t);
   const auto words = std::make_shared<std::vector<std::uint64_t>>(parts * part_words, 1);
-  row.work = parts * mebibyte;
-  return trial_of([words, &context] {
-    context.parallel_for(parts, [&](std::size_t index) {
-      const auto part = std::span(*words).subspan(index * part_words, part_words);
-      benchmark::DoNotOptimize(std::reduce(part.begin(), part.end()));
-    });
+  row.work = words->size() * sizeof(std::uint64_t);
+  return trial_of([=] {
+    std::vector<std::jthread> threads(parts);
+    for (std::size_t index = 0; std::jthread & thread : threads) {
+      thread = std::jthread([part = std::span(*words).subspan(index++ * part_words, part_words)] {
+        benchmark::DoNotOptimize(std::reduce(part.begin(), part.end()));
+      });
+    }
   });
 }
 

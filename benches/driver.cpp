@@ -10,6 +10,7 @@
 #include <ctime>
 
 #include "benches/round.hpp"
+#include "gpu/runtime/json_file.hpp"
 #include "oracles/backends.hpp"
 
 namespace lockstep::benches {
@@ -133,14 +134,14 @@ class Driver {
       }
     } catch (const Unavailable& missing) {
       for (Benchmark& benchmark : chosen) {
-        benchmark.row.reason = missing.what();
+        benchmark.row.reason = without_folders(missing.what());
       }
     }
     std::ranges::move(chosen, std::back_inserter(batch_));
   }
 
   [[nodiscard]] bool needs_another_process(const Row& row) const {
-    if (!row.reason.empty() || row.state == State::counted) {
+    if (!row.reason.empty() || row.state == State::counted || row.state == State::failed) {
       return false;
     }
     const std::size_t processes = row.process_seconds().size();
@@ -162,7 +163,7 @@ class Driver {
       }
     }
     for (std::size_t index = 0; times && index < ceilings_; ++index) {
-      if (batch_[index].row.reason.empty()) {
+      if (batch_[index].row.state != State::failed) {
         indices.push_back(index);
       }
     }

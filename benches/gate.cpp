@@ -26,8 +26,8 @@ std::string change(double log_ratio) {
 }
 
 std::string phase_that_grew(const Row& before, const Row& after) {
-  Phases old = before.phases();
-  const Phases now = after.phases();
+  Phases old = before.phases(0);
+  const Phases now = after.phases(0);
   const auto grown = std::ranges::max_element(
       now, {}, [&](const auto& phase) { return phase.second - old[phase.first]; });
   return grown == now.end()
@@ -39,11 +39,12 @@ std::string phase_that_grew(const Row& before, const Row& after) {
 Judgement judge_counts(const Row& before, const Row& after) {
   std::vector<std::string> rises;
   std::vector<std::string> falls;
-  for (const auto& [what, count] : after.counts) {
-    if (const auto old = before.counts.find(what);
-        old != before.counts.end() && old->second != count) {
-      (count > old->second ? rises : falls)
-          .push_back(fmt::format("{} from {} to {}", what, old->second, count));
+  for (const auto& [what, old] : before.counts) {
+    if (const auto now = after.counts.find(what); now == after.counts.end()) {
+      rises.push_back(what + " is no longer counted");
+    } else if (now->second != old) {
+      (now->second > old ? rises : falls)
+          .push_back(fmt::format("{} from {} to {}", what, old, now->second));
     }
   }
   if (!rises.empty()) {
@@ -94,12 +95,15 @@ class Gate {
                           after->digest)};
     }
     if (after->input != before->input) {
-      return {after->name(), Verdict::repinned, "the input is another, so costs are not compared"};
+      return {after->name(), is_pinned ? Verdict::repinned : Verdict::other_input,
+              "the input is another, so costs are not compared"};
     }
     Judgement cost = after->state == State::counted ? judge_counts(*before, *after)
                                                     : judge_times(*before, *after);
-    if (after->digest != before->digest && cost.verdict == Verdict::unchanged) {
-      return {after->name(), Verdict::repinned, "the output has changed, and matches its pin"};
+    if (after->digest != before->digest) {
+      cost.verdict = std::min(cost.verdict, Verdict::repinned);
+      cost.detail +=
+          fmt::format("{}the output has changed with its pin", cost.detail.empty() ? "" : "; ");
     }
     return cost;
   }

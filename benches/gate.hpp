@@ -15,9 +15,11 @@ enum class Verdict : std::uint8_t {
   gone,
   more_counts,
   slower,
-  // These do not.
+  // These leave a doubt.
   too_noisy,
   other_hardware,
+  other_input,
+  // These pass.
   accepted,
   repinned,
   improved,
@@ -26,6 +28,9 @@ enum class Verdict : std::uint8_t {
 };
 
 constexpr bool fails(Verdict verdict) { return verdict <= Verdict::slower; }
+constexpr bool is_doubt(Verdict verdict) {
+  return !fails(verdict) && verdict <= Verdict::other_input;
+}
 
 struct Judgement {
   std::string row;
@@ -35,7 +40,7 @@ struct Judgement {
 
 struct GateRules {
   double threshold = 0.05;
-  std::vector<std::string> accepted;  // globs of rows that may be slower or gone
+  std::vector<std::string> accepted;  // globs of rows that may cost more or be gone
 };
 
 // One for each row of either run, ceilings and peers aside.

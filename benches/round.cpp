@@ -5,6 +5,8 @@
 
 #include <list>
 
+#include "gpu/runtime/json_file.hpp"
+
 namespace lockstep::benches {
 namespace {
 
@@ -146,7 +148,7 @@ void run_round(std::span<Benchmark> benchmarks, const std::vector<std::size_t>& 
   for (Json reply = worker.receive(); !reply.empty(); reply = worker.receive()) {
     if (reply.contains("lost")) {
       current->state = State::failed;
-      current->reason = reply["lost"];
+      current->reason = without_folders(reply["lost"]);
       current->repetitions.clear();
       return;
     }

@@ -57,7 +57,7 @@ double Row::spread() const {
   return values.size() < 2 ? 0 : std::sqrt(statistics::sample_variance(values)) / seconds();
 }
 
-Phases Row::phases() const {
+Phases Row::phases(double least_rest) const {
   std::map<std::string, std::vector<double>> samples;
   for (const Repetition& repetition : repetitions) {
     for (const auto& [phase, time] : repetition.phases) {
@@ -69,7 +69,7 @@ Phases Row::phases() const {
   for (const auto& [phase, times] : samples) {
     rest -= medians[phase] = median(times);
   }
-  if (!medians.empty() && rest > seconds() / 20) {
+  if (!medians.empty() && rest > least_rest * seconds()) {
     medians["(between)"] = rest;
   }
   return medians;

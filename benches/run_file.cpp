@@ -48,7 +48,13 @@ Json facts_of(const Row& row) {
 
 Row row_from_facts(const Json& json) {
   Row row;
-  for_each_field(row, [&](const char* key, auto& value) { json.at(key).get_to(value); });
+  for_each_field(row, [&](const char* key, auto& value) {
+    try {
+      json.at(key).get_to(value);
+    } catch (const Json::exception&) {
+      throw InputError(fmt::format("a row's \"{}\" is missing or damaged", key));
+    }
+  });
   const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
   if (state == state_names.end()) {
     throw InputError(fmt::format("a row cannot be {}", json.at("state").dump()));
@@ -152,9 +158,11 @@ Run run_from(const Json& file) {
           file.at("missing_backends"),
           context};
   std::map<std::string, std::vector<Repetition>> times;
+  std::map<std::string, std::size_t> expected;
   for (const Json& json : file.at("benchmarks").get_ref<const Json::array_t&>()) {
     if (json.at("run_type") == "iteration") {
       times[json.at("name")].push_back(repetition_from(json));
+      expected[json.at("name")] = json.at("repetitions");
     }
   }
   std::set<std::string> names;
@@ -164,8 +172,9 @@ Run run_from(const Json& file) {
     if (!names.insert(row.name()).second) {
       throw InputError(fmt::format("the row {} is there twice", printable(row.name())));
     }
-    if (row.state == State::timed && row.repetitions.empty()) {
-      throw InputError(fmt::format("the row {} has lost its times", printable(row.name())));
+    if ((row.state == State::timed && row.repetitions.empty()) ||
+        row.repetitions.size() != expected[row.name()]) {
+      throw InputError(fmt::format("the row {} has lost times", printable(row.name())));
     }
   }
   return run;

@@ -40,8 +40,8 @@ struct Row {
   [[nodiscard]] double rate() const { return static_cast<double>(work) / seconds(); }
   // The relative standard deviation of the processes, or of the repetitions if there is only one.
   [[nodiscard]] double spread() const;
-  // Medians. Time in no phase, if it is over 5%, has a phase of its own.
-  [[nodiscard]] Phases phases() const;
+  // Medians. Time in no phase, if it is over this part of the whole, has a phase of its own.
+  [[nodiscard]] Phases phases(double least_rest = 0.05) const;
   [[nodiscard]] double overlap_seconds() const;
 
   std::string workload, shape, backend, route;

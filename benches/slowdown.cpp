@@ -59,6 +59,16 @@ bool depends_on(const Row& row, const Row& ceiling) {
   return !on_card;
 }
 
+// A ceiling that rose is a weak excuse: cores that no longer share a cache read memory faster, and
+// pass work on slower. So is one that a regression in the runtime would lower too.
+double excuse(const Row& ceiling, double slowdown) {
+  constexpr double most_weak_excuse = 0.1;
+  const bool is_of_the_machine_alone =
+      ceiling.shape == "memory" || ceiling.shape == "logic" || ceiling.shape == "arithmetic";
+  return slowdown > 0 && is_of_the_machine_alone ? slowdown
+                                                 : std::min(std::abs(slowdown), most_weak_excuse);
+}
+
 }  // namespace
 
 Slowdown slowdown_between(const Row& before, const Row& after, double risk) {
@@ -74,7 +84,6 @@ Slowdown slowdown_between(const Row& before, const Row& after, double risk) {
   return {now.mean - old.mean, quantile(complement(distribution, risk)) * std::sqrt(variance)};
 }
 
-// Either way: cores that have come to share a cache read memory slower, and pass work on quicker.
 double drift_of(const Row& row, const Run& baseline, const Run& run) {
   double drift = 0;
   for (const Row& ceiling : run.rows) {
@@ -84,7 +93,7 @@ double drift_of(const Row& row, const Run& baseline, const Run& run) {
     }
     if (const Row* old = baseline.find(ceiling.name());
         old != nullptr && old->state == State::timed) {
-      drift = std::max(drift, std::abs(Sample(ceiling).mean - Sample(*old).mean));
+      drift = std::max(drift, excuse(ceiling, Sample(ceiling).mean - Sample(*old).mean));
     }
   }
   return drift + unseen_drift;

@@ -39,7 +39,7 @@ void CheckReport::add_workload(const Workload& workload, const std::vector<oracl
   for (const auto& [failure, text, saved] : failures.reported()) {
     Json& json = entry["failures"].emplace_back(target_json(failure.step.target));
     json.update({{"case", hides_inputs_ ? "an input file" : failure.item->name},
-                 {"what", hides_inputs_ ? oracles::kind_of(failure.what) : text},
+                 {"what", hides_inputs_ ? oracles::kind_of(failure.what) : without_folders(text)},
                  {"saved", saved.filename()}});
   }
 

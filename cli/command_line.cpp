@@ -217,10 +217,10 @@ class CommandLine {
             "The least slowdown that fails. Default: 5%")
         ->type_name("PERCENT");
     add_texts(command, "--accept", gate_.accepted, "GLOB",
-              "Rows that may be slower or gone; may be repeated")
+              "Rows that may be slower, noisy, gone or do more work; may be repeated")
         ->allow_extra_args(false);
     command.add_flag("--strict", gate_.strict,
-                     "Exit 3 if times are too noisy or from different hardware");
+                     "Exit 3 if times are too noisy, or from different hardware or inputs");
   }
 
   void add_report() {

@@ -10,6 +10,9 @@ namespace lockstep::cli {
 
 Status gate(const GateOptions& options) {
   using benches::Verdict;
+  if (options.baseline == "-" && options.run == "-") {
+    throw InputError("standard input can be read only once");
+  }
   const benches::Run baseline = benches::read_run(options.baseline);
   const benches::Run run = benches::read_run(options.run);
   const auto judgements =
@@ -24,10 +27,8 @@ Status gate(const GateOptions& options) {
   if (any(benches::fails)) {
     return Status::mismatch;
   }
-  const bool is_unsure = any([](Verdict verdict) {
-    return verdict == Verdict::too_noisy || verdict == Verdict::other_hardware;
-  });
-  return options.strict && is_unsure ? Status::could_not_run : Status::passed;
+
+  return options.strict && any(benches::is_doubt) ? Status::could_not_run : Status::passed;
 }
 
 }  // namespace lockstep::cli

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <lockstep/input_file.hpp>
 
 #include "cli/commands.hpp"
@@ -14,6 +16,9 @@ Status report(const ReportOptions& options) {
   const std::string extension = options.out ? options.out->extension() : ".md";
   if (options.out && extension != ".html" && extension != ".md") {
     throw InputError(fmt::format("{} must end in .html or .md", printable(options.out->string())));
+  }
+  if (std::ranges::count(options.runs, "-") > 1) {
+    throw InputError("standard input can be read only once");
   }
   oracles::check_can_write(options.out);
   reports::Parity parity;

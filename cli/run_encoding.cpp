@@ -75,7 +75,7 @@ class Worker {
       part = more ? file.read(room) : ByteView();
     }
     result.report = detector.report();
-    result.backend = context_.ran();
+    result.backend = detector.ran();
   }
 
   static void add(EncodingResult& result, const Histogram& histogram) {
@@ -87,13 +87,14 @@ class Worker {
     const encoding::Files files{{buffer_.get(), offsets_.back()}, offsets_};
     std::vector<encoding::Report> reports(files.count());
     encoding::classify(context_, files, reports);
+    const Backend ran = context_.ran();
     std::vector<Histogram> histograms(with_histograms_ ? files.count() : 0);
     if (with_histograms_) {
       encoding::count_bytes(context_, files, histograms);
     }
     for (std::size_t index = 0; index < waiting_.size(); ++index) {
       waiting_[index]->report = reports[index];
-      waiting_[index]->backend = context_.ran();
+      waiting_[index]->backend = ran;
       if (with_histograms_) {
         add(*waiting_[index], histograms[index]);
       }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gpu/runtime/json_file.hpp"
+
 namespace lockstep::oracles {
 
 std::optional<std::string> why_unavailable(const Settings& settings) {
@@ -9,7 +11,7 @@ std::optional<std::string> why_unavailable(const Settings& settings) {
     const Context context(settings);
     return std::nullopt;
   } catch (const Unavailable& missing) {
-    return missing.what();
+    return without_folders(missing.what());
   } catch (const gpu::Error& unusable) {
     return unusable.what();
   }

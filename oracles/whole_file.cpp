@@ -6,14 +6,30 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <system_error>
 
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
 namespace lockstep::oracles {
+namespace {
+
+[[noreturn]] void throw_unwritten(const std::filesystem::path& path, int error) {
+  throw Unavailable(fmt::format("cannot write {}: {}", printable(path.string()),
+                                std::generic_category().message(error)));
+}
+
+}  // namespace
 
 void write_whole_file(const std::filesystem::path& path, std::string_view text) {
+  // A pipe or a device is written to. Renaming over it would destroy it.
+  if (std::error_code met_again; std::filesystem::is_other(path, met_again)) {
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
+      throw_unwritten(path, errno);
+    }
+    return;
+  }
   const std::filesystem::path target = std::filesystem::weakly_canonical(path);  // through links
   const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
   std::FILE* file = std::fopen(draft.c_str(), "wbx");
@@ -27,9 +43,9 @@ void write_whole_file(const std::filesystem::path& path, std::string_view text) 
     written = std::fclose(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0;
   }
   if (!written) {
-    const std::string cause = std::generic_category().message(errno);
+    const int error = errno;
     unlink(draft.c_str());
-    throw Unavailable(fmt::format("cannot write {}: {}", printable(path.string()), cause));
+    throw_unwritten(path, error);
   }
 }
 

@@ -41,10 +41,11 @@ Whereabouts whereabouts(std::span<const std::byte> array) {
   if (memory == gpu::Memory::device) {
     return {memory, Backend::cuda};
   }
-  if (gpu::is_emulator_memory(array.data())) {
-    return {gpu::Memory::device, Backend::emulator};
+  const gpu::Memory emulated = gpu::memory_to_the_emulator(array.data());
+  if (emulated == gpu::Memory::device) {
+    return {emulated, Backend::emulator};
   }
-  return {memory};
+  return {std::max(memory, emulated)};
 }
 
 bool shares_work(Backend backend) {
@@ -153,6 +154,11 @@ Backend Context::begin_call(std::initializer_list<std::span<const std::byte>> ar
                                    name(backend), name(*reader)));
     }
     state_->memory = std::max(state_->memory, memory);
+  }
+  // The host may be about to read what the stream is still writing.
+  if (shares_work(state_->made_for) && !runs_kernels(backend) &&
+      state_->memory != gpu::Memory::pageable && (state_->device || settings().stream)) {
+    stream().wait();
   }
   state_->placing = backend;
   if (shares_work(backend)) {

@@ -38,8 +38,8 @@ const void* emulator_kernels(const char* library, const char* table_type) {
   return device.exported(load_symbol(module, "lockstep_emulator_module"), table_type);
 }
 
-bool is_emulator_memory(const void* pointer) {
-  return loaded != nullptr && emulator().memory_of(pointer) == Memory::device;
+Memory memory_to_the_emulator(const void* pointer) {
+  return loaded == nullptr ? Memory::pageable : emulator().memory_of(pointer);
 }
 
 }  // namespace lockstep::gpu

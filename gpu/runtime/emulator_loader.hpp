@@ -1,8 +1,10 @@
 #pragma once
 
+#include <lockstep/device.hpp>
+
 namespace lockstep::gpu {
 
-// Whether only the emulator can read this memory. Never loads it.
-bool is_emulator_memory(const void* pointer);
+// Never loads the emulator.
+Memory memory_to_the_emulator(const void* pointer);
 
 }  // namespace lockstep::gpu

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <regex>
+
 #include <lockstep/input_file.hpp>
 
 namespace lockstep {
@@ -55,6 +57,11 @@ void read_json_file(const std::filesystem::path& path,
 
 std::string file_text(const Json& value) {
   return value.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string without_folders(const std::string& message) {
+  static const std::regex folder(R"((^|[\s"'(\[=])/[^\s"':]{1,4096}/)");
+  return std::regex_replace(message, folder, "$1");
 }
 
 bool FileFormat::is_of(const Json& object) const {

@@ -20,6 +20,9 @@ void read_json_file(const std::filesystem::path& path, const std::function<void(
 // Sorted, with a line for each value.
 std::string file_text(const Json& value);
 
+// A message for a run file, which names no folder of this machine.
+std::string without_folders(const std::string& message);
+
 struct FileFormat {
   [[nodiscard]] bool is_of(const Json& object) const;
   // Throws InputError unless the object says that it has this format and version.

@@ -45,6 +45,8 @@ class Detector {
   void feed(ByteView part);
   // The report for a file that ends here. More may be fed afterwards.
   [[nodiscard]] Report report() const;
+  // Where its parts ran, the few bytes at their seams aside; `split` if on both sides.
+  [[nodiscard]] Backend ran() const;
 
  private:
   struct State;

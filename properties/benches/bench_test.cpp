@@ -44,7 +44,9 @@ TEST_F(Bench, ACrashAHangOrAnExceptionFailsItsRowAlone) {
   const std::vector<std::pair<std::function<void()>, std::string>> faults{
       {[] { std::raise(SIGSEGV); }, "a crash"},
       {pause, "a hang"},
-      {[] { throw gpu::OutOfMemory("no room"); }, "no room"}};
+      {[] { throw gpu::OutOfMemory("no room"); }, "no room"},
+      {[] { throw std::runtime_error(""); }, "\n"},
+      {[] { throw Unavailable("/home/someone/a.so: gone, 1/2"); }, "a.so: gone, 1/2"}};
   for (const auto& [fault, message] : faults) {
     use_route([fault](const Numbers& input) {
       fault();

@@ -46,14 +46,20 @@ TEST_F(Gate, NoiseIsAVerdictOfItsOwn) {
   expect(row, timed_row("s", 2e-3, 0.002, 1), "", 0, "one process cannot show");
 }
 
-TEST_F(Gate, AMachineThatSlowedAsMuchIsNoRegression) {
-  const auto run_at = [](double seconds) {
-    benches::Run run = run_of({timed_row("s", seconds), timed_row("memory", seconds)});
-    run.rows[0].ceiling = "memory";
-    run.rows[1].workload = benches::ceilings_name;
-    return run;
+TEST_F(Gate, OnlyTheMachineItselfExcusesALargeSlowdown) {
+  const auto verdict = [](const std::string& ceiling, double row_ratio, double ceiling_ratio) {
+    const auto run_at = [&](double row_seconds, double ceiling_seconds) {
+      benches::Run run = run_of({timed_row("s", row_seconds), timed_row(ceiling, ceiling_seconds)});
+      run.rows[0].ceiling = ceiling;
+      run.rows[1].workload = benches::ceilings_name;
+      return run;
+    };
+    return judge(run_at(1, 1), run_at(row_ratio, ceiling_ratio), {}).at(0).verdict;
   };
-  EXPECT_EQ(judge(run_at(1e-3), run_at(1.2e-3), {}).at(0).verdict, Verdict::too_noisy);
+  EXPECT_EQ(verdict("memory", 2, 2), Verdict::too_noisy);
+  EXPECT_EQ(verdict("memory", 2, 0.5), Verdict::slower);
+  EXPECT_EQ(verdict("launch", 2, 2), Verdict::slower);
+  EXPECT_EQ(verdict("launch", 1.1, 1.1), Verdict::too_noisy);
 }
 
 TEST_F(Gate, OnOtherHardwareOnlyDigestsAndCountsDecide) {
@@ -74,7 +80,12 @@ TEST_F(Gate, AChangedDigestFailsUnlessItIsThePin) {
   expect(row, changed, "", 0, "repinned");
   changed = timed_row("s", 5e-3);
   changed.input = "larger";
-  expect(row, changed, "", 0, "the input is another");
+  expect(row, changed, "--strict", 3, "unpinned input");
+  changed.pin = changed.digest;
+  expect(row, changed, "--strict", 0, "the input is another");
+  changed = timed_row("s", 1e-3, 0.3);
+  changed.digest = changed.pin = "other";
+  expect(row, changed, "", 0, "; the output has changed with its pin");
 }
 
 TEST_F(Gate, ARowGoneOrInErrorFailsAndOnlyTheFirstCanBeAccepted) {
@@ -132,8 +143,8 @@ TEST_F(Gate, ATruncatedOrForeignFileIsAClearError) {
     expect_refusal("echo hello >b" + command, "b: this is not JSON");
     expect_refusal("cp google b" + command, "b: this is not a run file of");
     expect_refusal(R"(sed 's/"version": 1/"version": 2/' a >b)" + command, "version 2");
-    expect_refusal("sed 's/\"digest\":/\"x\":/' a >b" + command, "damaged: key 'digest' not found");
-    expect_refusal("sed 's/\"iteration\"/\"x\"/' a >b" + command, "has lost its times");
+    expect_refusal(R"(sed 's/"digest":/"x":/' a >b)" + command, "\"digest\" is missing");
+    expect_refusal(R"(sed '0,/"iteration"/s//"x"/' a >b)" + command, "has lost times");
     expect_refusal("rm b" + command, "b: No such file");
   }
 }

@@ -133,7 +133,7 @@ TEST(Learning, ManyCallsOpenItAtNoMoreThanTwiceTheCostInHindsight) {
 }
 
 TEST(Learning, FollowsALoadOnEitherSideAndItsEnd) {
-  for (double Simulation::* rate : {&Simulation::host_rate, &Simulation::device_rate}) {
+  for (double Simulation::* const rate : {&Simulation::host_rate, &Simulation::device_rate}) {
     Simulation machine;
     Learner learner;
     machine.run(learner, 1e8, 200);

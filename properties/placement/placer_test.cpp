@@ -138,6 +138,37 @@ TEST_P(Placing, AutoGivesTheSameScoresWhileItLearns) {
   EXPECT_THAT(ran, ElementsAre(Backend::host, GetParam(), Backend::split));
 }
 
+TEST_P(Placing, TheHostWaitsForWhatTheCallersStreamIsStillWriting) {
+  const gpu::Buffer<std::uint8_t> bytes(device(), 1000, gpu::Memory::pinned);
+  for (const Backend backend : {Backend::automatic, Backend::split}) {
+    Context context(
+        {.backend = backend, .stream = stream().handle(), .host_share = 500, .device = GetParam()});
+    const auto value = static_cast<std::uint8_t>(backend);
+    stream().fill_bytes(bytes.span(), value);
+    EXPECT_EQ(encoding::count_bytes(context, bytes.span())[value], 1000);
+  }
+}
+
+TEST_P(Placing, ManagedMemoryGoesWholeToOneSide) {
+  const gpu::Buffer<std::uint8_t> bytes(device(), 1000, gpu::Memory::managed);
+  Context context = split(400);
+  context.stream().fill_bytes(bytes.span(), 7);
+  EXPECT_EQ(encoding::count_bytes(context, bytes.span())[7], 1000);
+  EXPECT_EQ(context.ran(), GetParam());
+}
+
+TEST_P(Placing, AStreamedFileSaysWhereItsPartsRan) {
+  Context context = split(0);
+  encoding::Detector detector(context);
+  const std::vector<std::uint8_t> part(100, 'a');
+  detector.feed(part);
+  context.set_backend(Backend::host);
+  EXPECT_EQ(detector.report().utf8_valid_up_to, 100);
+  EXPECT_EQ(detector.ran(), GetParam());
+  detector.feed(part);
+  EXPECT_EQ(detector.ran(), Backend::split);
+}
+
 TEST_P(Placing, WhatCannotBeSplitIsRefusedByName) {
   const gpu::Buffer<std::uint8_t> resident(device(), 100);
   Context context = split(500);

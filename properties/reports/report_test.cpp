@@ -34,6 +34,7 @@ class Report : public Command {
     benches::Run run = run_of(rows);
     folder.write("new.json", run_file_text(run));
     run.date = "2029-01-01T00:00:00Z";
+    run.rows.push_back(timed_row("removed", 1e-3));
     run.rows.front().repetitions = timed_row("", 2e-3).repetitions;
     folder.write("old.json", run_file_text(run));
     ASSERT_EQ(shell("for i in 1 2; do CUDA_VISIBLE_DEVICES= lockstep check encoding --input "
@@ -55,6 +56,12 @@ TEST_F(Report, MarkdownHasEverySection) {
   EXPECT_THAT(run.out,
               ContainsRegex("text-1000/cuda/r . 2 . 2.0[01] ms . [0-9.]+ [mu]s . -(49|50)"));
   EXPECT_THAT(run.out, HasSubstr("<img src=//x>&amp;\\| (peer)`"));
+  EXPECT_THAT(run.out, ContainsRegex("removed/cuda/r [^\n]* 2029-01-01T00:00:00Z, build build"));
+  EXPECT_EQ(shell("mkfifo p.md; timeout 20 cat p.md >got & lockstep report *.json -o p.md; wait; "
+                  "test -p p.md && cmp got r.md")
+                .status,
+            0)
+      << "a pipe is written to, not replaced";
   expect_refusal("lockstep report new.json -o r.pdf", "must end in .html or .md");
 }
 

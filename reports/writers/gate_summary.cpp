@@ -15,9 +15,11 @@ using benches::Verdict;
 constexpr std::size_t max_table_bytes = 12'000;
 constexpr std::size_t max_text = 300;
 
-constexpr std::array verdict_names{
-    "in error",           "changed digest", "gone",     "more work", "slower", "too noisy to tell",
-    "times not compared", "accepted",       "repinned", "improved",  "new",    "unchanged"};
+constexpr std::array verdict_names{"in error",           "changed digest", "gone",
+                                   "more work",          "slower",         "too noisy to tell",
+                                   "times not compared", "unpinned input", "accepted",
+                                   "repinned",           "improved",       "new",
+                                   "unchanged"};
 
 std::string name_of(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
 
@@ -28,7 +30,8 @@ std::string hardware_of(const Machine& machine) {
 
 void add_rows(Document& document, std::vector<Judgement> judgements) {
   std::erase_if(judgements, [](const Judgement& judgement) {
-    return judgement.verdict == Verdict::unchanged || judgement.verdict == Verdict::other_hardware;
+    return judgement.verdict == Verdict::unchanged ||
+           (judgement.verdict == Verdict::other_hardware && judgement.detail.empty());
   });
   std::ranges::sort(judgements, {}, [](const Judgement& judgement) {
     return std::tie(judgement.verdict, judgement.row);
@@ -63,8 +66,7 @@ Document gate_summary(const std::vector<Judgement>& judgements, const Machine& b
     ++counts[judgement.verdict];
   }
   const bool has_failed = !counts.empty() && fails(counts.begin()->first);
-  const bool is_unsure =
-      counts.contains(Verdict::other_hardware) || counts.contains(Verdict::too_noisy);
+  const bool is_unsure = std::ranges::any_of(judgements, benches::is_doubt, &Judgement::verdict);
   const char* if_passed = is_unsure ? "no regression shown, with doubts" : "passed";
   Document document{
       Heading{2, fmt::format("Lockstep gate: {}", has_failed ? "failed" : if_passed)}};

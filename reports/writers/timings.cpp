@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "benches/figures.hpp"
 #include "reports/writers/timing_charts.hpp"
@@ -43,8 +44,10 @@ void add_unless_empty(Document& document, Table table) {
   }
 }
 
-void add_tables(Document& document, const std::vector<const Row*>& rows) {
-  Table troubles{{{"Row"}, {"Outcome"}, {"Why"}}};
+using Origins = std::map<const Row*, std::string>;  // of rows that the newest run does not have
+
+void add_tables(Document& document, const std::vector<const Row*>& rows, Origins& origins) {
+  Table troubles{{{"Row"}, {"Outcome"}, {"Why"}, {"From"}}};
   Table times{{{"Row"},
                {"Time", true},
                {"Spread", true},
@@ -52,8 +55,9 @@ void add_tables(Document& document, const std::vector<const Row*>& rows) {
                {"Ceiling"},
                {"Phases"},
                {"Overlap", true},
-               {"Remarks"}}};
-  Table counts{{{"On the emulator"}, {"Counts"}}};
+               {"Remarks"},
+               {"From"}}};
+  Table counts{{{"On the emulator"}, {"Counts"}, {"From"}}};
   for (const Row* row : rows) {
     if (row->state == State::timed) {
       const double overlap = row->overlap_seconds();
@@ -64,14 +68,17 @@ void add_tables(Document& document, const std::vector<const Row*>& rows) {
                             {ceiling_text(*row)},
                             phases_of(*row),
                             {overlap > row->seconds() / 100 ? benches::duration(overlap) : ""},
-                            {remarks_text(*row)}});
+                            {remarks_text(*row)},
+                            {origins[row], Tone::doubtful}});
     } else if (row->state == State::counted) {
-      counts.rows.push_back({{label_of(*row)}, {counts_text(*row)}});
+      counts.rows.push_back(
+          {{label_of(*row)}, {counts_text(*row)}, {origins[row], Tone::doubtful}});
     } else {
       troubles.rows.push_back({{label_of(*row)},
                                row->state == State::failed ? Cell{"failed", Tone::bad}
                                                            : Cell{"not run", Tone::doubtful},
-                               {row->reason}});
+                               {row->reason},
+                               {origins[row], Tone::doubtful}});
     }
   }
   add_unless_empty(document, std::move(troubles));
@@ -127,13 +134,20 @@ void add_machine(Document& document, const std::vector<const Run*>& runs) {
   const Run& newest = *runs.back();
   const Machine& machine = newest.machine;
   document.emplace_back(Heading{2, machine.card.empty() ? machine.cpu : machine.card});
-  document.emplace_back(Paragraph{fmt::format(
-      "Measured on {} at {}, with build {}. A time is the median of its processes, and the spread "
-      "their standard deviation. Inputs stay in the caches between calls.",
-      machine.cpu, newest.date, machine.build)});
+  document.emplace_back(
+      Paragraph{fmt::format("Measured on {} at {}, with build {}, unless a row says otherwise. A "
+                            "time is the median of its processes, and the spread "
+                            "their standard deviation. Inputs stay in the caches between calls.",
+                            machine.cpu, newest.date, machine.build)});
   for (const auto& [backend, reason] : newest.missing) {
     document.emplace_back(
         Paragraph{fmt::format("The back end {} did not run: {}", backend, reason), Tone::doubtful});
+  }
+  Origins origins;
+  for (const Run* run : std::span(runs).first(runs.size() - 1)) {
+    for (const Row& row : run->rows) {
+      origins[&row] = fmt::format("{}, build {}", run->date, run->machine.build);
+    }
   }
   const std::vector<History> histories = histories_of(runs);
   std::map<std::string, std::vector<const Row*>> workloads;
@@ -146,7 +160,7 @@ void add_machine(Document& document, const std::vector<const Run*>& runs) {
       document.insert(document.end(), charts.begin(), charts.end());
     }
     std::erase_if(rows, [](const Row* row) { return is_rung(*row) && row->state == State::timed; });
-    add_tables(document, rows);
+    add_tables(document, rows, origins);
   }
   if (Table trend = trend_of(histories); !trend.rows.empty()) {
     document.emplace_back(Heading{3, "Trend"});

@@ -34,6 +34,7 @@ struct Detector::State {
   Facts facts{};
   std::uint64_t fed = 0;
   std::vector<std::uint8_t> held{};
+  std::optional<Backend> ran{};
 };
 
 Detector::Detector(Context& context) : state_(std::make_unique<State>(State{&context})) {}
@@ -58,12 +59,17 @@ void Detector::feed(ByteView part) {
   state.survey_all_but_the_end(state.held, held_offset);
   if (part.size() > seam_bytes) {
     state.survey_all_but_the_end(part, state.fed);
+    state.ran = state.ran.value_or(state.context->ran()) == state.context->ran()
+                    ? state.context->ran()
+                    : Backend::split;
     state.held.assign(part.end() - seam_bytes, part.end());
   } else if (state.held.size() > seam_bytes) {
     state.held.erase(state.held.begin(), state.held.end() - seam_bytes);
   }
   state.fed += part.size();
 }
+
+Backend Detector::ran() const { return state_->ran.value_or(state_->context->ran()); }
 
 Report Detector::report() const {
   const State& state = *state_;
