@@ -55,7 +55,7 @@ __device__ void add_to_bin(Histogram& total, unsigned bin, unsigned long long co
 }
 
 // Each lane has a column of counters in its own bank, so the speed is the same for any bytes.
-__global__ void __launch_bounds__(count_threads, count_blocks_per_multiprocessor)
+__global__ void __launch_bounds__(count_threads, gpu::multiprocessor_threads / count_threads)
     count_kernel(ByteView bytes, Histogram* total) {
   __shared__ unsigned counters[bins * gpu::warp_lanes];
   for (unsigned index = threadIdx.x; index < bins * gpu::warp_lanes; index += count_threads) {

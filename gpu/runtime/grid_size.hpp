@@ -9,6 +9,13 @@
 
 namespace lockstep::gpu {
 
+// For __launch_bounds__, which must not ask for more than the card being compiled for holds.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 800 && __CUDA_ARCH__ != 900 && __CUDA_ARCH__ != 1000
+inline constexpr unsigned multiprocessor_threads = 1024;
+#else
+inline constexpr unsigned multiprocessor_threads = 2048;
+#endif
+
 // How a kernel whose blocks loop over the input wants it shared out.
 struct BlockLoad {
   std::uint64_t least;  // items that make another block worth starting
