@@ -44,14 +44,16 @@ Trial read_host_memory(Context& context, Row& row) {
   });
 }
 
-// Independent streams, so that it feels a neighbour on the same core as well as the clock.
+// Independent streams, so that it feels a neighbour on the same core as well as the clock. The
+// loop stays in registers: through memory, its time depends on the process.
 Trial do_host_arithmetic(Context& /*context*/, Row& row) {
   row.work = 1 << 16;
   return trial_of([steps = row.work] {
-    Random random(1);
-    for (std::uint64_t step = 0; step < steps; ++step) {
-      benchmark::DoNotOptimize(random.next());
+    std::uint64_t mixed = 0;
+    for (std::uint64_t step = 0, last = steps; step < last; ++step) {
+      mixed ^= Random(step).next();
     }
+    benchmark::DoNotOptimize(mixed);
   });
 }
 

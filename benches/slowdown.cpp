@@ -49,7 +49,7 @@ struct Sample {
 bool depends_on(const Row& row, const Row& ceiling) {
   const bool on_card = row.backend == name(Backend::cuda);
   if (ceiling.backend == name(Backend::cuda)) {
-    return on_card ? ceiling.shape == row.ceiling
+    return on_card ? ceiling.shape == row.ceiling || ceiling.shape == "logic"
                    : ceiling.shape == "upload" && row.host_share < whole_share;
   }
   const bool uses_threads = row.cpu_seconds() > most_cpu_time_of_one_thread * row.seconds();
@@ -61,10 +61,14 @@ bool depends_on(const Row& row, const Row& ceiling) {
 
 // A ceiling that rose is a weak excuse: cores that no longer share a cache read memory faster, and
 // pass work on slower. So is one that a regression in the runtime would lower too.
-double excuse(const Row& ceiling, double slowdown) {
+double excuse(const Row& row, const Row& ceiling, double slowdown) {
   constexpr double most_weak_excuse = 0.1;
   const bool is_of_the_machine_alone =
       ceiling.shape == "memory" || ceiling.shape == "logic" || ceiling.shape == "arithmetic";
+  // A row is held against one launch, and makes a few. If those are little of it, so is their
+  // drift.
+  constexpr double most_launches = 10;
+  slowdown *= ceiling.shape == "launch" ? std::min(1.0, most_launches * row.ceiling_share) : 1;
   return slowdown > 0 && is_of_the_machine_alone ? slowdown
                                                  : std::min(std::abs(slowdown), most_weak_excuse);
 }
@@ -93,7 +97,7 @@ double drift_of(const Row& row, const Run& baseline, const Run& run) {
     }
     if (const Row* old = baseline.find(ceiling.name());
         old != nullptr && old->state == State::timed) {
-      drift = std::max(drift, excuse(ceiling, Sample(ceiling).mean - Sample(*old).mean));
+      drift = std::max(drift, excuse(row, ceiling, Sample(ceiling).mean - Sample(*old).mean));
     }
   }
   return drift + unseen_drift;

@@ -47,10 +47,12 @@ TEST_F(Gate, NoiseIsAVerdictOfItsOwn) {
 }
 
 TEST_F(Gate, OnlyTheMachineItselfExcusesALargeSlowdown) {
-  const auto verdict = [](const std::string& ceiling, double row_ratio, double ceiling_ratio) {
+  const auto verdict = [](const std::string& ceiling, double row_ratio, double ceiling_ratio,
+                          double share = 0.5) {
     const auto run_at = [&](double row_seconds, double ceiling_seconds) {
       benches::Run run = run_of({timed_row("s", row_seconds), timed_row(ceiling, ceiling_seconds)});
       run.rows[0].ceiling = ceiling;
+      run.rows[0].ceiling_share = share;
       run.rows[1].workload = benches::ceilings_name;
       return run;
     };
@@ -60,6 +62,7 @@ TEST_F(Gate, OnlyTheMachineItselfExcusesALargeSlowdown) {
   EXPECT_EQ(verdict("memory", 2, 0.5), Verdict::slower);
   EXPECT_EQ(verdict("launch", 2, 2), Verdict::slower);
   EXPECT_EQ(verdict("launch", 1.1, 1.1), Verdict::too_noisy);
+  EXPECT_EQ(verdict("launch", 1.1, 1.1, 0.001), Verdict::slower);
 }
 
 TEST_F(Gate, OnOtherHardwareOnlyDigestsAndCountsDecide) {
