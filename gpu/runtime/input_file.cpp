@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,10 +33,24 @@ InputFile::InputFile(std::string path, PhaseLog* log)
 
 InputFile::~InputFile() { close(descriptor_); }
 
-std::span<std::uint8_t> InputFile::read(std::span<std::uint8_t> room) {
+std::span<std::uint8_t> InputFile::read(std::span<std::uint8_t> room) { return fill(room, true); }
+
+std::span<std::uint8_t> InputFile::read_ready(std::span<std::uint8_t> room) {
+  return fill(room, false);
+}
+
+bool InputFile::is_ready(int milliseconds) const {
+  pollfd wanted{descriptor_, POLLIN, 0};
+  return poll(&wanted, 1, milliseconds) > 0;
+}
+
+std::span<std::uint8_t> InputFile::fill(std::span<std::uint8_t> room, bool is_patient) {
+  using std::chrono::steady_clock;
   const HostPhase phase(log_, "read");
   std::size_t filled = 0;
-  while (filled < room.size()) {
+  const auto deadline = steady_clock::now() + std::chrono::milliseconds(50);
+  const auto has_more = [&] { return steady_clock::now() < deadline && is_ready(2); };
+  while (filled < room.size() && (is_patient || filled == 0 || has_more())) {
     const ssize_t count = ::read(descriptor_, &room[filled], room.size() - filled);
     if (count == 0) {
       break;

@@ -1,10 +1,12 @@
 #pragma once
 
-// Marks a rule that both the kernels and a host engine compile.
+// Marks a rule that both the kernels and a host engine compile. A rare one is kept out of line.
 #ifdef __CUDACC__
 #define LOCKSTEP_INLINE __host__ __device__ __forceinline__
+#define LOCKSTEP_RARE __host__ __device__ __noinline__ inline
 #else
 #define LOCKSTEP_INLINE inline __attribute__((always_inline))
+#define LOCKSTEP_RARE inline __attribute__((noinline))
 #endif
 
 namespace lockstep {

@@ -3,8 +3,8 @@
 #include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/prefix_sum.cuh"
 #include "gpu/runtime/search.cuh"
+#include "gpu/runtime/utf8.hpp"
 #include "gpu/similarity/symbols.hpp"
-#include "gpu/similarity/utf8.hpp"
 
 namespace lockstep::similarity {
 namespace {

@@ -24,7 +24,14 @@ class InputFile {
   // Returns the part of `room` that it filled, which is all of it unless the file has ended.
   std::span<std::uint8_t> read(std::span<std::uint8_t> room);
 
+  // Likewise, but it does not wait long for more once it has some. Nothing means the end.
+  std::span<std::uint8_t> read_ready(std::span<std::uint8_t> room);
+  // Whether more, or the end, comes within this time.
+  [[nodiscard]] bool is_ready(int milliseconds) const;
+
  private:
+  std::span<std::uint8_t> fill(std::span<std::uint8_t> room, bool is_patient);
+
   std::string path_;
   int descriptor_;
   PhaseLog* log_;

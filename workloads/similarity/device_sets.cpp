@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "gpu/runtime/transfers.hpp"
-#include "gpu/similarity/utf8.hpp"
+#include "gpu/runtime/utf8.hpp"
 
 namespace lockstep::similarity {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "gpu/similarity/utf8.hpp"
+#include "gpu/runtime/utf8.hpp"
 
 namespace lockstep::similarity::on_host {
 namespace {

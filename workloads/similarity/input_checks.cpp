@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "gpu/runtime/offsets.hpp"
-#include "gpu/similarity/utf8.hpp"
+#include "gpu/runtime/utf8.hpp"
 #include "workloads/similarity/job.hpp"
 
 namespace lockstep::similarity {

@@ -4,7 +4,7 @@
 
 #include "gpu/runtime/portable.hpp"
 
-namespace lockstep::similarity {
+namespace lockstep {
 
 inline constexpr std::uint32_t code_points = 0x110000;
 
@@ -37,4 +37,4 @@ LOCKSTEP_INLINE Decoded decode_utf8(const std::uint8_t* first, std::uint64_t ava
   return {value, is_overlong || is_surrogate || value >= code_points ? 0 : bytes};
 }
 
-}  // namespace lockstep::similarity
+}  // namespace lockstep
