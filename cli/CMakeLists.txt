@@ -5,10 +5,11 @@ add_library(lockstep_commands STATIC
 target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports TBB::tbb)
 
 add_library(lockstep_command_line STATIC
-  command_line.cpp encoding_lines.cpp run_encoding.cpp run_similarity.cpp similarity_lines.cpp)
+  command_line.cpp encoding_lines.cpp mapped_file.cpp run_encoding.cpp run_scan.cpp
+  run_similarity.cpp scan_lines.cpp similarity_lines.cpp)
 target_link_libraries(lockstep_command_line
   PUBLIC lockstep_commands
-  PRIVATE lockstep::encoding lockstep::similarity_files CLI11::CLI11 TBB::tbb)
+  PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files CLI11::CLI11 TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 

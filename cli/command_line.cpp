@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include <lockstep/error.hpp>
+#include <lockstep/placement.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
@@ -86,6 +87,7 @@ class CommandLine {
     add_report();
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
     add_run_encoding(run);
+    add_run_scan(run);
     add_run_similarity(run);
   }
 
@@ -270,6 +272,25 @@ class CommandLine {
     add_format(command, similarity_.format);
   }
 
+  void add_run_scan(CLI::App& run) {
+    CLI::App& command = add_command(run, "scan", "Find a pattern of typed tokens",
+                                    [this] { return run_scan(scan_); });
+    add_text(command, "pattern", scan_.pattern, "",
+             R"(Such as '\I "-" \N{mag>3}'. Put -- before one that starts with -)")
+        ->required();
+    add_texts(command, "paths", scan_.paths, "",
+              "Files, directories, or - for standard input, the default");
+    command.add_flag("-c,--count", scan_.count, "Print only how many matches each file has");
+    add_whole_number(command, "-m,--max-count", scan_.max_count, "Stop each file after N matches");
+    add_backend(command, "--backend", scan_.backend, "Default: auto");
+    add_whole_number(command, "--share", scan_.host_share,
+                     "Split the work, and give the host N per mille", whole_share);
+    add_whole_number(command, "--chunk-size", scan_.chunk_bytes,
+                     "Bytes that are read and scanned at a time. Default: tuned for each side",
+                     1U << 30);
+    add_format(command, scan_.format);
+  }
+
   void add_run_encoding(CLI::App& run) {
     CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
                                     [this] { return run_encoding(encoding_); });
@@ -292,6 +313,7 @@ class CommandLine {
   GateOptions gate_;
   ReportOptions report_;
   RunEncodingOptions encoding_;
+  RunScanOptions scan_;
   RunSimilarityOptions similarity_;
 };
 

@@ -141,6 +141,17 @@ struct RunSimilarityOptions {
 };
 Status run_similarity(const RunSimilarityOptions& options);
 
+struct RunScanOptions {
+  std::string pattern;
+  std::vector<std::string> paths;
+  Backend backend = Backend::automatic;
+  Format format = Format::text;
+  bool count = false;
+  std::optional<std::uint64_t> max_count, chunk_bytes;
+  std::optional<unsigned> host_share;
+};
+Status run_scan(const RunScanOptions& options);
+
 // The shipped workloads and their peers.
 const Registry& shipped_workloads();
 

@@ -1,6 +1,7 @@
 #include "benches/peers/peers.hpp"
 #include "cli/commands.hpp"
 #include "oracles/workloads/encoding.hpp"
+#include "oracles/workloads/scan.hpp"
 #include "oracles/workloads/similarity.hpp"
 
 namespace lockstep::cli {
@@ -9,6 +10,7 @@ const Registry& shipped_workloads() {
   static const Registry registry = [] {
     Registry all;
     all.add<adapters::EncodingAdapter>();
+    all.add<adapters::ScanAdapter>();
     all.add<adapters::SimilarityAdapter>();
     benches::add_encoding_peers(all);
     benches::add_similarity_peers(all);

@@ -14,3 +14,4 @@ lockstep_add_kernels(lockstep_encoding_kernels
 lockstep_add_kernels(lockstep_similarity_kernels
   similarity/sweep_affine.cu similarity/sweep_bits.cu similarity/sweep_linear.cu
   similarity/sweep_local.cu similarity/symbols.cu similarity/top.cu)
+lockstep_add_kernels(lockstep_scan_kernels scan/lexer.cu scan/matcher.cu scan/readings.cu)

@@ -8,8 +8,10 @@ target_link_libraries(lockstep_oracles
 
 add_library(lockstep_adapters STATIC
   workloads/encoding.cpp workloads/encoding_generator.cpp workloads/encoding_routes.cpp
-  workloads/encoding_shapes.cpp workloads/sample_text.cpp workloads/similarity.cpp
+  workloads/encoding_shapes.cpp workloads/sample_text.cpp workloads/scan.cpp
+  workloads/scan_patterns.cpp workloads/scan_routes.cpp workloads/scan_shapes.cpp
+  workloads/scan_texts.cpp workloads/similarity.cpp
   workloads/similarity_generator.cpp workloads/similarity_json.cpp workloads/similarity_routes.cpp
   workloads/similarity_shapes.cpp)
 target_link_libraries(lockstep_adapters
-  PUBLIC lockstep_oracles lockstep::encoding lockstep::similarity_files)
+  PUBLIC lockstep_oracles lockstep::encoding lockstep::scan lockstep::similarity_files)

@@ -17,6 +17,7 @@ add_executable(lockstep_tests
   cli/failures_test.cpp
   cli/harness_commands_test.cpp
   cli/run_encoding_test.cpp
+  cli/run_scan_test.cpp
   cli/run_similarity_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
@@ -32,6 +33,8 @@ add_executable(lockstep_tests
   placement/placer_test.cpp
   placement/tune_test.cpp
   reports/report_test.cpp
+  scan/library_test.cpp
+  scan/rules_test.cpp
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp
@@ -44,6 +47,14 @@ target_compile_definitions(lockstep_tests PRIVATE
 add_dependencies(lockstep_tests lockstep lockstep_slowed lockstep_wrong)
 # The tests spend their time in the libraries, and the optimiser would spend minutes on them.
 target_compile_options(lockstep_tests PRIVATE -O0)
+
+find_package(ICU REQUIRED COMPONENTS uc)
+add_executable(lockstep_unicode_table scan/unicode_table.cpp)
+target_link_libraries(lockstep_unicode_table PRIVATE lockstep::headers fmt::fmt ICU::uc)
+add_test(NAME UnicodeTable.IsWhatIcuGives WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND bash -c "table=$(\"$0\") && cmp - reference/scan/unicode.hpp <<<\"$table\""
+          $<TARGET_FILE:lockstep_unicode_table>)
+set_tests_properties(UnicodeTable.IsWhatIcuGives PROPERTIES SKIP_RETURN_CODE 77)
 
 include(GoogleTest)
 gtest_discover_tests(lockstep_tests

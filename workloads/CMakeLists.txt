@@ -29,3 +29,18 @@ add_library(lockstep::similarity_files ALIAS lockstep_similarity_files)
 target_link_libraries(lockstep_similarity_files
   PUBLIC lockstep::similarity
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+set(scan_reference atoms.cpp lexer.cpp magnitude.cpp matcher.cpp spectrum.cpp timestamps.cpp
+  typed_tokens.cpp)
+list(TRANSFORM scan_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/scan/)
+add_library(lockstep_scan STATIC ${scan_reference}
+  scan/backtracker.cpp scan/byte_matcher.cpp scan/call.cpp scan/compiled.cpp scan/device_engine.cpp
+  scan/distances.cpp scan/host_lexer.cpp scan/host_matcher.cpp scan/packed_automaton.cpp
+  scan/parse.cpp scan/parse_atom.cpp scan/parse_byte_pattern.cpp scan/pattern_text.cpp
+  scan/plain_tokens.cpp scan/program.cpp scan/scan.cpp scan/scanner.cpp scan/source.cpp
+  scan/tables.cpp scan/test_builder.cpp scan/text_source.cpp scan/token_facts.cpp
+  scan/token_store.cpp scan/tokens.cpp)
+add_library(lockstep::scan ALIAS lockstep_scan)
+target_link_libraries(lockstep_scan
+  PUBLIC lockstep::runtime
+  PRIVATE lockstep_scan_kernels lockstep_highway Boost::headers fmt::fmt TBB::tbb)

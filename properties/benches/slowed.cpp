@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "oracles/workloads/encoding.hpp"
+#include "oracles/workloads/scan.hpp"
 #include "oracles/workloads/similarity.hpp"
 
 namespace lockstep::tests {
@@ -36,6 +37,7 @@ const Registry& slowed_workloads() {
   static const Registry registry = [] {
     Registry made;
     made.add<Repeated<adapters::EncodingAdapter>>();
+    made.add<Repeated<adapters::ScanAdapter>>();
     made.add<Repeated<adapters::SimilarityAdapter>>();
     return made;
   }();

@@ -7,6 +7,8 @@
 #include <functional>
 #include <map>
 
+#include <lockstep/input_file.hpp>
+#include <lockstep/scan.hpp>
 #include <lockstep/similarity.hpp>
 #include <lockstep/similarity_files.hpp>
 
@@ -44,6 +46,14 @@ void use_run_file(const std::string& path) {
   require(!html(document).empty() && !markdown(document).empty());
 }
 
+void use_pattern(const std::string& path) {
+  const std::vector<std::uint8_t> bytes = read_file(path);
+  const scan::Pattern pattern(std::string(bytes.begin(), bytes.end()));
+  Context host({.backend = Backend::host, .threads = 1});
+  const auto text = std::span(bytes).first(std::min<std::size_t>(bytes.size(), 24));
+  require(std::ranges::is_sorted(find(host, pattern, text), {}, &scan::Span::start));
+}
+
 Parser chosen_parser() {
   using enum similarity::InputFormat;
   const std::map<std::string, Parser> parsers{
@@ -56,6 +66,7 @@ Parser chosen_parser() {
          similarity::Costs(
              {.measure = similarity::Measure::local, .matrix = similarity::load_matrix(path)});
        }},
+      {"pattern", use_pattern},
       {"pins", oracles::read_pins},
       {"splits", placement::read_profiles},
       {"run", use_run_file},

@@ -1,0 +1,87 @@
+#include "cli/mapped_file.hpp"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <system_error>
+
+#include <lockstep/input_file.hpp>
+
+namespace lockstep::cli {
+namespace {
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+void require(bool has_worked, const std::string& what) {
+  if (!has_worked) {
+    throw std::system_error(errno, std::generic_category(), what);
+  }
+}
+
+File spool(const std::string& path) {
+  InputFile input(path);
+  const char* chosen = std::getenv("TMPDIR");
+  const std::filesystem::path folder = chosen == nullptr || *chosen == 0 ? "/tmp" : chosen;
+  const std::string what =
+      "cannot copy the input to " + printable(folder.string()) + ", which TMPDIR sets";
+  std::string name = folder / "lockstep-XXXXXX";
+  const int descriptor = mkstemp(name.data());
+  File copy(descriptor < 0 ? nullptr : fdopen(descriptor, "w+"));
+  require(copy && unlink(name.c_str()) == 0, what);
+  std::vector<std::uint8_t> room(std::size_t{1} << 20);
+  for (auto part = input.read(room); !part.empty(); part = input.read(room)) {
+    require(std::fwrite(part.data(), part.size(), 1, copy.get()) == 1, what);
+  }
+  require(std::fflush(copy.get()) == 0, what);
+  return copy;
+}
+
+// Empty, with the cause in errno, if it cannot be mapped.
+std::span<std::uint8_t> map(const File& file) {
+  struct stat status{};
+  errno = 0;
+  if (!file || fstat(fileno(file.get()), &status) != 0 || status.st_size == 0) {
+    return {};
+  }
+  const auto size = static_cast<std::size_t>(status.st_size);
+  void* first = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
+  return first == MAP_FAILED ? std::span<std::uint8_t>()
+                             : std::span(static_cast<std::uint8_t*>(first), size);
+}
+
+void report_lost_page(int /*signal*/) {
+  constexpr std::string_view message =
+      "lockstep: a file shrank or failed while it was being read\n";
+  _exit(write(STDERR_FILENO, message.data(), message.size()) < 0 ? 3 : 2);
+}
+
+}  // namespace
+
+MappedFile::MappedFile(const std::string& path) {
+  std::signal(SIGBUS, report_lost_page);
+  if (std::error_code ignored; path != "-" && std::filesystem::is_regular_file(path, ignored)) {
+    bytes_ = map(File(std::fopen(path.c_str(), "r")));
+  }
+  if (bytes_.empty()) {
+    const File copy = spool(path);
+    bytes_ = map(copy);
+    require(!bytes_.empty() || errno == 0, "cannot map " + printable(path));
+  }
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) {
+    munmap(bytes_.data(), bytes_.size());
+  }
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,220 @@
+// Small files are scanned side by side, one on each core. Anything else is streamed through all.
+#include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <future>
+
+#include <lockstep/input_file.hpp>
+#include <lockstep/scan.hpp>
+
+#include "cli/file_walk.hpp"
+#include "cli/mapped_file.hpp"
+#include "cli/scan_lines.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using scan::ByteView;
+using namespace std::string_view_literals;
+
+constexpr std::size_t small_bytes = std::size_t{256} << 10;
+constexpr std::size_t group_files = 256;
+constexpr std::size_t mark_bytes = 4;
+
+Settings settings_for(const RunScanOptions& options) {
+  if (options.chunk_bytes == 0) {
+    throw InputError("--chunk-size must be at least 1");
+  }
+  Settings settings{.backend = options.backend, .chunk_bytes = options.chunk_bytes.value_or(0)};
+  if (options.host_share) {
+    if (options.backend == Backend::host || options.backend == Backend::reference) {
+      throw InputError(
+          fmt::format("--share needs a device, which {} is not", name(options.backend)));
+    }
+    settings.backend = Backend::split;
+    settings.device = options.backend == Backend::emulator ? Backend::emulator : Backend::cuda;
+    settings.host_share = options.host_share;
+  }
+  return settings;
+}
+
+bool is_regular_file(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && fs::is_regular_file(path, ignored);
+}
+
+// How many bytes to skip. Throws for a file whose tokens would mean nothing.
+std::size_t mark_length(const std::string& path, ByteView head) {
+  const std::string_view text(reinterpret_cast<const char*>(head.data()), head.size());
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+      text.starts_with("\0\0\xFE\xFF"sv)) {
+    throw InputError(
+        fmt::format("{}: is UTF-16 or UTF-32; convert it with iconv -t UTF-8", printable(path)));
+  }
+  if (text.starts_with("\x1F\x8B\x08")) {
+    throw InputError(fmt::format("{}: is compressed; pipe it through zcat", printable(path)));
+  }
+  return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
+// A pipe is not kept waiting for bytes that cannot be a mark.
+ByteView read_head(InputFile& file, std::span<std::uint8_t> room) {
+  const ByteView head = file.read_ready(room);
+  return head.empty() || (head[0] < 0x80 && head[0] != 0 && head[0] != 0x1F)
+             ? head
+             : room.first(head.size() + file.read(room.subspan(head.size())).size());
+}
+
+void print(std::string& out) {
+  fmt::print("{}", out);
+  out.clear();
+}
+
+class FileScanner {
+ public:
+  explicit FileScanner(const RunScanOptions& options)
+      : options_(&options),
+        pattern_(options.pattern),
+        context_(settings_for(options)),
+        workers_([&options] {
+          Settings settings = settings_for(options);
+          settings.threads = 1;
+          return Context(settings);
+        }) {
+    scan::find(context_, pattern_, ByteView());  // a refusal comes once, and not for each file
+  }
+
+  // Returns whether every file could be scanned.
+  bool scan(std::vector<FileWalk::Entry>& entries) {
+    std::vector<std::optional<std::string>> outputs(entries.size());
+    context_.parallel_for(entries.size(), [&](std::size_t index) {
+      attempt(entries[index],
+              [&](const std::string& path) { outputs[index] = scan_if_small(path); });
+    });
+    bool all_read = true;
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      if (auto& output = outputs[index]) {
+        print(*output);
+      } else if (!attempt(entries[index], [&](const std::string& path) { scan_large(path); })) {
+        std::fflush(stdout);
+        complain(entries[index].error);
+        all_read = false;
+      }
+    }
+    show_notices(context_);
+    std::ranges::for_each(workers_, show_notices);
+    return all_read;
+  }
+
+ private:
+  template <class Scan>
+  static bool attempt(FileWalk::Entry& entry, const Scan& scan) {
+    try {
+      if (entry.error.empty()) {
+        scan(entry.path);
+      }
+    } catch (const InputError& error) {
+      entry.error = error.what();
+    }
+    return entry.error.empty();
+  }
+
+  std::optional<std::string> scan_if_small(const std::string& path) {
+    if (std::error_code ignored;
+        prints_to_a_file_ &&
+        fs::equivalent(path == "-" ? "/dev/stdin" : path, "/dev/stdout", ignored)) {
+      throw InputError(fmt::format("{}: is also the output", printable(path)));
+    }
+    if (std::error_code not_regular;
+        path == "-" || fs::file_size(path, not_regular) > small_bytes) {
+      return std::nullopt;
+    }
+    std::string out;
+    scan_whole(workers_.local(), path, read_file(path), out, [] {});
+    return out;
+  }
+
+  template <class Flush>
+  void scan_whole(Context& context, const std::string& path, ByteView file, std::string& out,
+                  const Flush& flush) {
+    const ByteView text = file.subspan(mark_length(path, file));
+    ScanLines lines(*options_, path, file.size() - text.size());
+    scan::find_each(context, pattern_, text, [&](std::span<const scan::Span> spans) {
+      lines.add(out, spans, text, 0, 0);
+      flush();
+      return !lines.is_full();
+    });
+    lines.add_count(out);
+  }
+
+  void scan_large(const std::string& path) {
+    std::string out;
+    if (pattern_.needs_whole_input()) {
+      scan_whole(context_, path, MappedFile(path).bytes(), out, [&] { print(out); });
+    } else {
+      stream(path, is_regular_file(path), out);
+    }
+    print(out);
+  }
+
+  // A file's next part is read while the last is scanned. A pipe's may never come.
+  void stream(const std::string& path, bool is_regular, std::string& out) {
+    const std::size_t tuned = uses_card(context_.settings().backend)
+                                  ? std::size_t{128} << 20
+                                  : context_.thread_count() * (std::size_t{2} << 20);
+    const std::size_t size = std::max(options_->chunk_bytes.value_or(tuned), mark_bytes);
+    const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(2 * size);
+    std::array rooms{std::span(memory.get(), size), std::span(memory.get() + size, size)};
+    InputFile file(path);
+    ByteView part = read_head(file, rooms[0].first(mark_bytes));
+    std::size_t mark = mark_length(path, part);
+    ScanLines lines(*options_, path, mark);
+    scan::Scanner scanner(context_, pattern_);
+    const auto show = [&](const std::vector<scan::Span>& spans) {
+      lines.add(out, spans, scanner.kept(), scanner.kept_from(), scanner.decided());
+      print(out);
+      std::fflush(stdout);
+    };
+    for (bool is_last = false; !is_last && !lines.is_full() && !scanner.is_over();) {
+      is_last = part.empty();
+      std::swap(rooms[0], rooms[1]);
+      auto next = std::async(is_regular ? std::launch::async : std::launch::deferred,
+                             [&] { return is_last ? ByteView() : file.read_ready(rooms[0]); });
+      show(is_last ? scanner.finish() : scanner.feed(part.subspan(std::exchange(mark, 0))));
+      if (constexpr int pause_milliseconds = 100;
+          !is_last && !is_regular && !lines.is_full() && !file.is_ready(pause_milliseconds)) {
+        show(scanner.catch_up());
+      }
+      part = lines.is_full() || scanner.is_over() ? ByteView() : next.get();
+    }
+    lines.add_count(out);
+  }
+
+  const RunScanOptions* options_;
+  bool prints_to_a_file_ = is_regular_file("/dev/stdout");
+  scan::Pattern pattern_;
+  Context context_;
+  tbb::enumerable_thread_specific<Context> workers_;
+};
+
+}  // namespace
+
+Status run_scan(const RunScanOptions& options) {
+  FileScanner scanner(options);
+  FileWalk walk(options.paths.empty() ? std::vector<std::string>{"-"} : options.paths);
+  bool all_read = true;
+  std::vector<FileWalk::Entry> group;
+  for (auto entry = walk.next(); entry;) {
+    group.push_back(std::move(*entry));
+    entry = walk.next();
+    if (!entry || group.size() == group_files) {
+      all_read = scanner.scan(group) && all_read;
+      group.clear();
+    }
+  }
+  return all_read ? Status::passed : Status::bad_input;
+}
+
+}  // namespace lockstep::cli

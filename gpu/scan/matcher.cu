@@ -1,0 +1,275 @@
+// The automaton's two passes, each as a scan of tiles of tokens.
+#include "gpu/runtime/prefix_sum.cuh"
+#include "gpu/runtime/search.cuh"
+#include "gpu/scan/kernels.hpp"
+#include "gpu/scan/machine_scan.cuh"
+
+namespace lockstep::scan {
+namespace {
+
+constexpr unsigned group_tokens = 64;
+
+// A set for each token of a range, and one more. Tokens count from the range's first.
+template <unsigned MaxWords>
+struct Tiles {
+  // A tile's table has a row for each position, so wide sets need long tiles.
+  [[nodiscard]] LOCKSTEP_INLINE unsigned tile_tokens() const {
+    return group_tokens * stepper.words();
+  }
+  [[nodiscard]] LOCKSTEP_INLINE unsigned positions() const { return stepper.automaton.positions; }
+  [[nodiscard]] __device__ unsigned length(Offset tile) const {
+    return min(count - tile * tile_tokens(), Offset{tile_tokens()});
+  }
+  [[nodiscard]] __device__ std::uint32_t* set(Offset tile, unsigned token) const {
+    return sets + (tile * tile_tokens() + token) * stepper.words();
+  }
+
+  Stepper<MaxWords> stepper;
+  std::uint32_t* sets;
+  Offset count;
+  Offset tiles;
+  bool is_open;
+};
+
+template <unsigned MaxWords>
+struct Classify {
+  __device__ void operator()(Offset index) const {
+    const auto& stepper = all.stepper;
+    std::uint32_t* set = all.sets + index * stepper.words();
+    const Offset token = range.first + index;
+    if (token == range.end) {
+      stepper.copy(stepper.live_at_end(range.is_open).data(), set);
+    } else if (range.from > 0 && tokens.starts[token] < range.from) {
+      stepper.copy(stepper.filled(0).data(), set);
+    } else if (stepper.classify(tokens, token, set)) {
+      stepper.add_tested(tokens, token, set);
+    }
+  }
+  Tiles<MaxWords> all;
+  TokenView tokens;
+  TokenRange range;
+};
+
+// Its tiles count from the last.
+template <unsigned MaxWords>
+struct Backward : Tiles<MaxWords> {
+  using Base = Tiles<MaxWords>;
+  using Base::stepper;
+  using State = typename Stepper<MaxWords>::Set;
+
+  [[nodiscard]] LOCKSTEP_INLINE unsigned stride() const { return stepper.words(); }
+  [[nodiscard]] __device__ State initial() const { return stepper.live_at_end(Base::is_open); }
+  [[nodiscard]] __device__ State unit(Position position) const { return stepper.only(position); }
+  [[nodiscard]] __device__ State load(const std::uint32_t* from) const {
+    State live;
+    stepper.copy(from, live.data());
+    return live;
+  }
+  __device__ void store(const State& live, std::uint32_t* to) const {
+    stepper.copy(live.data(), to);
+  }
+  [[nodiscard]] __device__ State apply(const std::uint32_t* table, const State& live) const {
+    State before = stepper.filled(0);
+    stepper.unite_rows(table, live, nullptr, before);
+    return before;
+  }
+
+  // Any position but 0 mostly dies within a few tokens.
+  [[nodiscard]] __device__ State fill_row(Offset from_last, Position position) const {
+    const Offset tile = Base::tiles - 1 - from_last;
+    State live = unit(position);
+    std::uint32_t any = 1;
+    for (unsigned token = Base::length(tile); token-- > 0 && any != 0;) {
+      stepper.step_back(live, Base::set(tile, token));
+      any = 0;
+      for (unsigned word = 0; word < stride(); ++word) {
+        any |= live[word];
+      }
+    }
+    return live;
+  }
+
+  __device__ void finish(Offset from_last, State live) const {
+    const Offset tile = Base::tiles - 1 - from_last;
+    for (unsigned token = Base::length(tile); token-- > 0;) {
+      stepper.step_back_in_place(live, Base::set(tile, token));
+    }
+  }
+};
+
+template <unsigned MaxWords>
+struct Forward : Tiles<MaxWords> {
+  using Base = Tiles<MaxWords>;
+  using Base::stepper;
+  static constexpr Position like_0 = UINT32_MAX;  // in a table: it ends where position 0 does
+
+  static LOCKSTEP_INLINE unsigned stride() { return 1; }
+  static __device__ Position initial() { return 0; }
+  static __device__ Position unit(Position position) { return position; }
+  static __device__ Position load(const std::uint32_t* from) { return *from; }
+  static __device__ void store(Position state, std::uint32_t* to) { *to = state; }
+  static __device__ Position apply(const std::uint32_t* table, Position state) {
+    return table[state] == like_0 ? table[0] : table[state];
+  }
+
+  [[nodiscard]] __device__ Position fill_row(Offset tile, Position position) const {
+    if (position != 0 && !stepper.has(Base::set(tile, 0), position)) {
+      return like_0;
+    }
+    Position from_0 = 0;
+    Position state = position;
+    for (unsigned token = 0; token < Base::length(tile); ++token) {
+      from_0 = stepper.step(from_0, Base::set(tile, token)).state;
+      if (position != 0) {
+        state = stepper.step(state, Base::set(tile, token)).state;
+        if (state == from_0) {
+          return like_0;
+        }
+      }
+    }
+    return position == 0 ? from_0 : state;
+  }
+
+  __device__ void finish(Offset tile, Position state) const {
+    const unsigned length = Base::length(tile);
+    for (unsigned first = 0; first < length; first += group_tokens) {
+      Events::Group group{};
+      for (unsigned bit = 0; bit < min(group_tokens, length - first); ++bit) {
+        const auto step = stepper.step(state, Base::set(tile, first + bit));
+        group.begins |= std::uint64_t{step.begins} << bit;
+        group.ends |= std::uint64_t{step.ends} << bit;
+        state = step.state;
+      }
+      groups[(tile * Base::tile_tokens() + first) / group_tokens] = group;
+    }
+    if (tile + 1 == Base::tiles) {
+      *last_state = state;
+    }
+  }
+
+  Events::Group* groups;
+  Position* last_state;
+};
+
+struct CountBegins {
+  [[nodiscard]] __device__ Offset value(Offset group) const {
+    return __popcll(events.groups[group].begins);
+  }
+  __device__ void store(Offset group, Offset rank) const { events.ranks[group] = rank; }
+  Events events;
+};
+
+struct Settle {
+  __device__ void operator()(Offset /*only*/) const {
+    Progress progress{events.ranks[events.count], range.end, 0};
+    if (progress.matches > 0 && range.is_open &&
+        is_undecided(automaton, tokens, range, *last_state, last_end())) {
+      const Offset group = gpu::first_not_before(Offset{0}, events.count, [&](Offset index) {
+        return events.ranks[index + 1] < progress.matches;
+      });
+      progress.resume = token_of(group, events.groups[group].begins);
+      --progress.matches;
+    }
+    progress.resume_offset = tokens.starts[progress.resume];
+    *events.progress = progress;
+  }
+
+  // That of the highest bit.
+  [[nodiscard]] __device__ Offset token_of(Offset group, std::uint64_t bits) const {
+    return range.first + group * group_tokens + highest_bit(bits);
+  }
+
+  // Or 0, if that is before the last significant token.
+  [[nodiscard]] __device__ Offset last_end() const {
+    const Offset gap = tokens.gap_before(range.end);
+    for (Offset group = events.count; group-- > 0;) {
+      if (events.groups[group].ends != 0) {
+        return token_of(group, events.groups[group].ends) + 1;
+      }
+      if (range.first + group * group_tokens < gap) {
+        break;
+      }
+    }
+    return 0;
+  }
+
+  Automaton automaton;
+  TokenView tokens;
+  TokenRange range;
+  Events events;
+  Position* last_state;
+};
+
+template <unsigned MaxWords>
+void find_events(gpu::Stream& stream, gpu::Workspace& workspace, const Settle& job) {
+  gpu::Scratch scratch(workspace);
+  const Offset count = job.range.end - job.range.first;
+  const auto sets = scratch.take<std::uint32_t>((count + 1) * job.automaton.words);
+  Tiles<MaxWords> all{{job.automaton}, sets.data(), count, 0, job.range.is_open};
+  all.tiles = divide_up<Offset>(count, all.tile_tokens());
+  {
+    const gpu::Phase phase(stream, "classify");
+    gpu::for_each(stream, count + 1, Classify<MaxWords>{all, job.tokens, job.range});
+  }
+  {
+    const gpu::Phase phase(stream, "backward");
+    machine_scan::run(stream, workspace, Backward<MaxWords>{all});
+  }
+  const gpu::Phase phase(stream, "forward");
+  machine_scan::run(stream, workspace, Forward<MaxWords>{all, job.events.groups, job.last_state});
+}
+
+Events match(gpu::Stream& stream, gpu::Workspace& workspace, gpu::Scratch& scratch,
+             const Automaton& automaton, const TokenView& tokens, const TokenRange& range) {
+  const auto groups = divide_up<Offset>(range.end - range.first, group_tokens);
+  const Events events{groups, scratch.take<Events::Group>(groups).data(),
+                      scratch.take<Offset>(groups + 1).data(), scratch.take<Progress>(1).data()};
+  Position* last_state = scratch.take<Position>(1).data();
+  const Settle job{automaton, tokens, range, events, last_state};
+  (automaton.words == 1 ? find_events<1> : find_events<max_position_words>)(stream, workspace, job);
+  const gpu::Phase phase(stream, "select");
+  gpu::prefix_sum(stream, workspace, groups, CountBegins{events});
+  gpu::for_each(stream, 1, job);
+  return events;
+}
+
+// A thread takes eight tokens, so that neighbours write neighbouring spans.
+struct WriteSpans {
+  static constexpr unsigned tokens = 8;
+
+  __device__ void operator()(Offset index) const {
+    const Offset first = index * tokens;
+    const Events::Group group = events.groups[first / group_tokens];
+    const unsigned shift = first % group_tokens;
+    if (((group.begins | group.ends) >> shift) % (1U << tokens) == 0) {
+      return;
+    }
+    Offset begun = events.ranks[first / group_tokens] +
+                   __popcll(group.begins & ((std::uint64_t{1} << shift) - 1));
+    for (unsigned token = 0; token < tokens; ++token) {
+      if ((group.begins >> (shift + token) & 1) != 0 && ++begun <= spans.size()) {
+        spans[begun - 1].start = origin + starts[first + token];
+      }
+      if ((group.ends >> (shift + token) & 1) != 0 && begun <= spans.size()) {
+        spans[begun - 1].end = origin + starts[first + token + 1];
+      }
+    }
+  }
+  Events events;
+  const Offset* starts;
+  Offset origin;
+  std::span<Span> spans;
+};
+
+void write_spans(gpu::Stream& stream, const Events& events, const Offset* starts, Offset origin,
+                 std::span<Span> spans) {
+  const gpu::Phase phase(stream, "select");
+  gpu::for_each(stream, events.count * group_tokens / WriteSpans::tokens,
+                WriteSpans{events, starts, origin, spans});
+}
+
+}  // namespace
+}  // namespace lockstep::scan
+
+LOCKSTEP_EXPORT_KERNELS(lockstep::scan::MatchKernels, lockstep::scan::match,
+                        lockstep::scan::write_spans)

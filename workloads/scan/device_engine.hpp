@@ -1,0 +1,41 @@
+// The device's side of one call. Its memory is the context's workspace.
+#pragma once
+
+#include <functional>
+
+#include <lockstep/context.hpp>
+
+#include "workloads/scan/window.hpp"
+
+namespace lockstep::scan::on_device {
+
+// Gets each batch of spans, which lie in device memory and are ready in the stream's order.
+using TakeSpans = std::function<void(gpu::Stream&, std::span<const Span>)>;
+
+class Engine {
+ public:
+  // `pattern` may be null, for an engine that only lexes.
+  Engine(Context& context, gpu::Stream& stream, const Compiled* pattern);
+
+  [[nodiscard]] const Tables* tables() const { return tables_; }
+
+  // The window's bytes are resident, and the tokens live in `scratch`. `meanwhile` is called when
+  // most of the work has been launched.
+  TokenView lex(gpu::Scratch& scratch, const Window& window,
+                const std::function<void()>& meanwhile = {});
+  // The tokens lie in the bytes [first, end) of their text. Returns where to go on.
+  Cursor match(Job job, Offset first, Offset end, const TakeSpans& take);
+  Found match(const Job& job, Offset first, Offset end);
+
+ private:
+  template <class T>
+  T read(const T* value);
+
+  Context* context_;
+  gpu::Stream* stream_;
+  gpu::Scratch scratch_;
+  const Tables* tables_;
+  Automaton automaton_{};
+};
+
+}  // namespace lockstep::scan::on_device

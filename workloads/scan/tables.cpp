@@ -1,0 +1,111 @@
+#include "gpu/scan/tables.hpp"
+
+#include <string_view>
+
+#include "gpu/scan/magnitude.hpp"
+#include "reference/scan/lists.hpp"
+
+namespace lockstep::scan {
+namespace {
+
+void fill_sets(std::array<ByteSets, 256>& sets) {
+  const auto add = [&](ByteSets to, std::string_view bytes) {
+    for (const char byte : bytes) {
+      sets.at(static_cast<std::uint8_t>(byte)) |= to;
+    }
+  };
+  const auto add_all_but = [&](ByteSets to, std::string_view bytes) {
+    for (std::size_t byte = 0; byte < sets.size(); ++byte) {
+      sets.at(byte) |= bytes.find(static_cast<char>(byte)) == std::string_view::npos ? to : 0;
+    }
+  };
+  using namespace set;
+  constexpr ByteSets of_alnums =
+      alnum | word_byte | word | base64 | scheme | jwt | mailbox | domain | path;
+  add(of_alnums | digit | hex | digit_or_lower | digit_or_upper | duration | grouped, "0123456789");
+  add(of_alnums | letter | lower | digit_or_lower, "abcdefghijklmnopqrstuvwxyz");
+  add(of_alnums | letter | upper | digit_or_upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  add(hex, "abcdefABCDEF");
+  add(vowel, "aeiouAEIOU");
+  add(zero, "0");
+  add(backslash, "\\");
+  add(word_byte | word, "_");
+  add(base64, "+/");
+  add(scheme, "+.-");
+  add(jwt, "_-");
+  add(mailbox, "._%+-");
+  add(domain, ".-");
+  add(path, "/\\._~-");
+  add(joiner, "+.-:_%@/=");
+  add(before_path, " \t\n\r\"'([{");
+  add(blank, " \t\n\f\r");
+  add_all_but(solid, " \t\n\f\r");
+  add_all_but(url, " \t\n\f\r\"<>");
+  add_all_but(double_quoted, "\"\n");
+  add_all_but(single_quoted, "'\n");
+  for (std::size_t byte = 0x80; byte < sets.size(); ++byte) {
+    sets.at(byte) |= high | joiner;
+  }
+}
+
+void add_symbols(Tables& tables, std::string_view list, std::uint64_t sort) {
+  std::uint64_t text = 0;
+  unsigned shift = 0;
+  for (const char byte : list) {
+    if (byte == ' ') {
+      tables.symbols.at(tables.slot_of(text)) |= text | sort << 56;
+      text = shift = 0;
+    } else {
+      text |= std::uint64_t{static_cast<std::uint8_t>(byte)} << shift;
+      shift += 8;
+    }
+  }
+}
+
+Tables make_tables() {
+  Tables tables{};
+  fill_sets(tables.sets);
+  add_symbols(tables, lists::attached_units, Tables::attached_unit);
+  add_symbols(tables, lists::free_units, Tables::free_unit);
+  add_symbols(tables, lists::months, Tables::month);
+  add_symbols(tables, lists::two_digit_country_codes, Tables::short_country_code);
+  for (unsigned count = 1; count < tables.count_bits.size(); ++count) {
+    tables.count_bits.at(count) = count * lg(count);
+  }
+  for (unsigned length = 1; length < tables.length_magnitudes.size(); ++length) {
+    tables.length_magnitudes.at(length) = lg(length) >> 8;
+  }
+  for (const auto [first, last] : unicode::alphabetic) {
+    for (char32_t letter = first; letter <= last; ++letter) {
+      tables.letters.at(letter / 32) |= 1U << letter % 32;
+    }
+  }
+  tables.numeric = unicode::numeric;
+  tables.white_space = unicode::white_space;
+  tables.to_lower = unicode::to_lower;
+  return tables;
+}
+
+}  // namespace
+
+const Tables& host_tables() {
+  static const Tables tables = make_tables();
+  return tables;
+}
+
+const TextureWeights& host_texture_weights() {
+  static const TextureWeights weights = [] {
+    constexpr std::int64_t newest = 33035563;
+    TextureWeights table{};
+    std::int64_t weight = newest;
+    for (std::size_t byte = 8 * table.size(); byte-- > 0; weight -= newest * weight >> 30) {
+      for (unsigned choice = 0; choice < 256; ++choice) {
+        table.at(byte / 8).at(choice) += (choice >> byte % 8 & 1) * weight;
+      }
+    }
+    return table;
+  }();
+  return weights;
+}
+
+}  // namespace lockstep::scan

@@ -1,0 +1,150 @@
+#include "workloads/scan/text_source.hpp"
+
+#include <cstring>
+
+#include "workloads/scan/device_engine.hpp"
+
+namespace lockstep::scan {
+namespace {
+
+// After an LF, in the bytes at hand.
+bool is_safe_cut(ByteView bytes, Offset cut) {
+  const Text text{bytes.data(), bytes.size(), nullptr};
+  const unsigned before = text[cut - 2];
+  return before != '\\' && (before != '\r' || text[cut - 3] != '\\') &&
+         (before != '\'' || (cut < text.size && text[cut] != '\''));
+}
+
+Offset significant_tokens(on_host::Engine& engine, const Window& window) {
+  const TokenView tokens = engine.lex(window);
+  return tokens.count - std::count(tokens.kinds, tokens.kinds + tokens.count, Kind::whitespace);
+}
+
+}  // namespace
+
+Offset safe_cut_from(const Input& input, Offset offset, Offset limit) {
+  const std::uint8_t* bytes = input.bytes.data();
+  for (Offset at = std::max(offset, input.origin + 1) - 1 - input.origin;
+       at < limit - input.origin;) {
+    const void* found = std::memchr(bytes + at, '\n', limit - input.origin - at);
+    if (found == nullptr) {
+      break;
+    }
+    at = static_cast<const std::uint8_t*>(found) - bytes + 1;
+    if (is_safe_cut(input.bytes, at)) {
+      return input.origin + at;
+    }
+  }
+  return limit;
+}
+
+Offset safe_cut_up_to(const Input& input, Offset offset, Offset floor) {
+  floor = std::max(floor, input.origin) - input.origin;
+  const std::uint8_t* bytes = input.bytes.data();
+  for (Offset at = offset - input.origin; at > floor;) {
+    const void* found = memrchr(bytes + floor, '\n', at - floor);
+    at = found == nullptr ? 0 : static_cast<const std::uint8_t*>(found) - bytes;
+    if (found != nullptr && is_safe_cut(input.bytes, at + 1)) {
+      return input.origin + at + 1;
+    }
+  }
+  return input.origin;
+}
+
+Window lines(const Input& input, Offset begin, Offset end, Offset before, Offset after) {
+  const Offset earliest = begin - std::min(before, begin - input.origin);
+  const Offset origin = earliest - earliest % Spectrum::onset_bytes;
+  return {input.bytes.subspan(origin - input.origin, std::min(end + after, input.end()) - origin),
+          origin, begin - origin, end - origin, end < input.end() || !input.is_last};
+}
+
+Offset TextSource::history_start(on_host::Engine& engine, Offset from) const {
+  Offset begin = safe_cut_up_to(input(), from);
+  for (Offset history = 0, back = 8 * pattern().history;
+       history < pattern().history && begin > input().origin; back *= 2) {
+    const Offset earlier = safe_cut_up_to(input(), begin - std::min(back, begin - input().origin));
+    history += significant_tokens(engine, lines(input(), earlier, begin));
+    begin = earlier;
+  }
+  return begin;
+}
+
+// Whitespace needs no history, and would take long to look back through from every stretch.
+Window TextSource::window(on_host::Engine& engine, Offset from, Offset to) const {
+  const Window own = lines(input(), safe_cut_up_to(input(), from), to);
+  const ByteView bytes = own.bytes.subspan(own.begin);
+  const auto is_plainly_significant = [](std::uint8_t byte) { return byte > ' ' && byte < 0x80; };
+  const bool needs_history =
+      pattern().history > 0 &&
+      (std::ranges::any_of(bytes, is_plainly_significant) || significant_tokens(engine, own) > 0);
+  return with_margins(needs_history ? history_start(engine, from) : own.origin + own.begin, to);
+}
+
+Offset TextSource::needed_from(on_host::Engine& engine, Offset from) const {
+  return with_margins(history_start(engine, from), from).origin;
+}
+
+Window TextSource::with_margins(Offset begin, Offset to) const {
+  const Wanted& wanted = pattern().wanted;
+  if (!wanted.is_spectral()) {
+    return lines(input(), begin, to);
+  }
+  const Offset before =
+      2 * Spectrum::onset_bytes + (wanted.period ? Spectrum::hop_for(input().end()) : 0);
+  return lines(input(), begin, to, before, Spectrum::reach);
+}
+
+// The whitespace at an open end may go on, so it is left to the next stretch.
+Job TextSource::job(const Window& window, TokenView tokens, const Cursor& from) const {
+  tokens.count -= window.is_open ? 1 : 0;
+  return {&pattern(),    &input(), tokens, window.origin, from, window.origin + window.end,
+          window.is_open};
+}
+
+Found TextSource::scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const {
+  const Window own = window(engine, from.offset, to);
+  return engine.match(job(own, engine.lex(own), from));
+}
+
+// Kernels have a stream of their own, so that the next stretch goes up while they run.
+void TextSource::scan_on_device(Context& context, std::span<Stretch> stretches) const {
+  on_host::Engine helper(context.settings().vectors);
+  std::vector<Window> windows;
+  std::size_t largest = 0;
+  for (const Stretch& stretch : stretches) {
+    largest = std::max(largest,
+                       windows.emplace_back(window(helper, stretch.from, stretch.to)).bytes.size());
+  }
+  gpu::Scratch scratch(context.workspace());
+  const std::array rooms{scratch.take<std::uint8_t>(largest),
+                         scratch.take<std::uint8_t>(windows.size() > 1 ? largest : 0)};
+  const auto upload = [&](std::size_t index) {
+    if (index < windows.size()) {
+      ByteView& bytes = windows[index].bytes;
+      const auto room = rooms.at(index % 2).first(bytes.size());
+      context.upload(bytes, room);
+      bytes = room;
+    }
+  };
+  std::optional<gpu::Stream> own;
+  if (windows.size() > 1) {
+    own.emplace(context.device()).set_phase_log(context.phase_log());
+    context.stream().wait();
+  }
+  gpu::Stream& stream = own ? *own : context.stream();
+  on_device::Engine engine(context, stream, &pattern());
+  upload(0);
+  for (std::size_t index = 0; index < windows.size(); ++index) {
+    if (own) {
+      context.stream().wait();
+    }
+    gpu::Scratch tokens(context.workspace());
+    const Window& next = windows[index];
+    const Cursor from{stretches[index].from};
+    const TokenView lexed = engine.lex(tokens, next, [&] { upload(index + 1); });
+    stretches[index].found = engine.match(job(next, lexed, from), next.begin, next.end);
+    stream.wait();
+  }
+}
+
+}  // namespace lockstep::scan
