@@ -16,6 +16,8 @@ set(gcc_options
   -fno-extern-tls-init -Wno-tsan)
 set(clang_options
   "SHELL:-mllvm -tsan-distinguish-volatile=1" "SHELL:-mllvm -tsan-instrument-func-entry-exit=0"
+  # A hook also puts the block's own shared memory in place, so `x += 1` needs one before its read.
+  "SHELL:-mllvm -tsan-instrument-read-before-write=1"
   -fno-vectorize -fno-slp-vectorize -Wno-undefined-internal)
 target_compile_options(lockstep_emulator_dialect INTERFACE
   "SHELL:-include cuda_runtime.h"  # as nvcc does
