@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "workloads/scan/distances.hpp"
 #include "workloads/scan/shape_of.hpp"
@@ -66,24 +65,30 @@ std::vector<Place> places_after(const Program& program, Place start) {
     bool is_leaving;
   };
   std::vector<Place> found;
-  std::set<Place> seen;
-  std::set<std::uint32_t> on_path;
+  std::vector<bool> seen(4 * program.steps.size());
+  std::vector<bool> on_path(program.steps.size());
+  const auto is_new = [&](Place place) {
+    auto flag = seen[4 * place.step + place.anchors];
+    const bool was_seen = flag;
+    flag = true;
+    return !was_seen;
+  };
   for (std::vector<Visit> pending{{start, false}}; !pending.empty();) {
     auto [place, is_leaving] = pending.back();
     pending.pop_back();
     const Step& step = program.steps[place.step];
     if (is_leaving) {
-      on_path.erase(place.step);
+      on_path[place.step] = false;
     } else if (step.type == Step::Type::choice) {
-      if (!on_path.contains(place.step) && seen.insert(place).second) {
-        on_path.insert(place.step);
+      if (!on_path[place.step] && is_new(place)) {
+        on_path[place.step] = true;
         pending.push_back({place, true});
         for (std::size_t index = step.targets.size(); index-- > 0;) {
           pending.push_back({{step.targets[index], place.anchors}, false});
         }
       }
     } else if (step.type == Step::Type::atom || step.type == Step::Type::end) {
-      if (seen.insert(place).second) {
+      if (is_new(place)) {
         found.push_back(place);
       }
     } else {
@@ -149,6 +154,9 @@ class AutomatonBuilder {
               ? std::vector{end_}
               : places_after(*program_,
                              {place.step + 1, takes_whitespace(place) ? place.anchors : 0});
+      if (next.size() > max_positions) {
+        return false;
+      }
       pending.insert(pending.end(), next.begin(), next.end());
     }
     places_ = {end_};
