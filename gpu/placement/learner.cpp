@@ -169,8 +169,9 @@ Plan Learner::choose(const Question& question) {
     }
     is_sure = is_sure && need == Need::none;
   }
-  is_sure_ = is_sure;
-  return plan_for(entry, best, seconds);
+  Plan plan = plan_for(entry, best, seconds);
+  is_sure_ = plan.is_sure = is_sure;
+  return plan;
 }
 
 Plan Learner::balance(const Question& question) {

@@ -32,8 +32,9 @@ struct Question {
 struct Plan {
   Way way;
   unsigned host_share;
-  bool is_warm_up =
-      false;  // it may have to allocate and load, so its time counts only for want of another
+  // It may have to allocate and load, so its time counts only for want of another.
+  bool is_warm_up = false;
+  bool is_sure = false;  // the best that is known, with nothing left to find out first
 };
 
 struct Timing {
@@ -70,7 +71,7 @@ class Learner {
   Plan balance(const Question& question);
   void record(const Question& question, const Plan& plan, const Timing& timing);
   void record_opening(double seconds);
-  // Whether its last plan was the best that it knows, with nothing left to find out first.
+  // Of its last plan.
   [[nodiscard]] bool is_sure() const;
 
   [[nodiscard]] Knowledge knowledge() const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 
 #include "gpu/placement/card_learner.hpp"
@@ -38,16 +39,30 @@ Question question_of(const Placer::Call& call) {
 
 }  // namespace
 
+bool Placer::Habit::fits(const Call& call) const {
+  return seconds_left > 0 && size == std::ilogb(call.work->units) && memory == call.memory &&
+         std::ranges::equal(kind, call.work->kind);
+}
+
 Placement Placer::place(const Call& call) {
   const Settings& settings = call.context->settings();
   if (settings.backend == Backend::automatic) {
-    return lacks_device_ ? carry_out(call, whole_share).placement : learn(call, question_of(call));
+    return lacks_device_ ? carry_out(call, whole_share).placement : choose(call);
   }
   if (!can_split(call)) {
     return carry_out(call, settings.host_share > whole_share / 2 ? whole_share : 0).placement;
   }
   return settings.host_share ? carry_out(call, *settings.host_share).placement
                              : learn(call, question_of(call));
+}
+
+Placement Placer::choose(const Call& call) {
+  if (!habit_.fits(call)) {
+    return learn(call, question_of(call));
+  }
+  const Done done = carry_out(call, habit_.host_share);
+  habit_.seconds_left -= done.placement.was_recovered ? Habit::span_seconds : done.timing.seconds;
+  return done.placement;
 }
 
 Placement Placer::learn(const Call& call, Question question) {
@@ -72,6 +87,12 @@ Placement Placer::learn(const Call& call, Question question) {
     done.timing = {2 * done.timing.seconds};  // so that it does not tie with the host
   }
   learner.record(question, plan, done.timing);
+  habit_.seconds_left = 0;
+  if (plan.is_sure && plan.way != Way::split && !done.placement.was_recovered &&
+      done.timing.seconds < Habit::span_seconds) {
+    habit_ = {{}, std::ilogb(call.work->units), call.memory, plan.host_share, Habit::span_seconds};
+    std::ranges::copy(call.work->kind, habit_.kind.begin());
+  }
   return done.placement;
 }
 

@@ -30,6 +30,21 @@ class Placer {
     Timing timing{};
   };
 
+  // Asking the learner takes a twentieth of a quick call's time, so a plan that it is sure of
+  // serves like calls for a while.
+  struct Habit {
+    static constexpr double span_seconds = 2e-4;
+
+    [[nodiscard]] bool fits(const Call& call) const;
+
+    std::array<std::string, std::tuple_size_v<decltype(Work::kind)>> kind{};
+    int size = 0;
+    gpu::Memory memory{};
+    unsigned host_share = whole_share;
+    double seconds_left = 0;
+  };
+
+  Placement choose(const Call& call);
   Placement learn(const Call& call, Question question);
   void note_recovery(const gpu::Error& error);
   // Returns whether there is a device to use.
@@ -41,6 +56,7 @@ class Placer {
 
   std::unique_ptr<Context> host_side_;  // of a split, whose device side has the caller's context
   std::vector<std::string> notices_;
+  Habit habit_;
   bool lacks_device_ = false;
 };
 

@@ -1,6 +1,7 @@
 // Splits and `auto`, with the emulator and with a card as the device.
 #include <future>
 #include <set>
+#include <thread>
 
 #include <lockstep/encoding.hpp>
 #include <lockstep/encoding_reference.hpp>
@@ -136,6 +137,31 @@ TEST_P(Placing, AutoGivesTheSameScoresWhileItLearns) {
     ran.insert(context.ran());
   }
   EXPECT_THAT(ran, ElementsAre(Backend::host, GetParam(), Backend::split));
+}
+
+TEST_P(Placing, AQuickCallsChoiceIsRepeatedOnlyForItsLikeAndNotForLong) {
+  const auto finding = [](const char* kind, int size, double host, double device) {
+    return placement::Finding{kind, size, {{host, device, 1.0}}, 500};
+  };
+  Learner learner;
+  learner.know(
+      {0, {finding("a", 20, 1e-9, 1), finding("a", 21, 1, 1e-9), finding("b", 20, 1, 1e-9)}});
+  Context context({.device = GetParam(), .learner = &learner});
+  context.stream();
+  const auto place = [&](const char* kind, double units, int milliseconds = 0) {
+    context.begin_call({});
+    context.place({{kind}, units, 1e9}, {[&](Context& /*side*/, Backend /*on*/, Part /*part*/) {
+                    std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+                  }});
+    return context.ran();
+  };
+  EXPECT_EQ(place("a", 1 << 20), Backend::host);
+  EXPECT_EQ(place("b", 1 << 20), GetParam());
+  EXPECT_EQ(place("a", 1 << 20), Backend::host);
+  EXPECT_EQ(place("a", 1 << 21), GetParam());
+  EXPECT_EQ(place("a", 1 << 21, 1), GetParam());
+  learner.know({0, {finding("a", 21, 1e-9, 1)}});
+  EXPECT_EQ(place("a", 1 << 21), Backend::host);
 }
 
 TEST_P(Placing, TheHostWaitsForWhatTheCallersStreamIsStillWriting) {
