@@ -5,17 +5,16 @@
 #include <cstdint>
 
 #include "gpu/encoding/facts.hpp"
-#include "gpu/runtime/bit_logic.cuh"
+#include "gpu/runtime/planes.cuh"
 #include "gpu/runtime/warp.cuh"
 
 namespace lockstep::encoding::device {
 
+using gpu::is;
+using gpu::Planes;
 using gpu::select;
-inline constexpr bool select_is_one_instruction = true;
 LOCKSTEP_INLINE bool any(unsigned word) { return word != 0; }
 __device__ __forceinline__ unsigned count_bits(unsigned word) { return __popc(word); }
-
-#include "gpu/runtime/bit_planes-inl.hpp"
 
 #include "gpu/encoding/window_rules-inl.hpp"
 
@@ -46,22 +45,6 @@ __device__ __forceinline__ WindowWords load_places(const std::uint8_t* first, un
     }
   }
   return words;
-}
-
-// Two 4 x 4 transposes of bytes, then one of bits.
-__device__ __forceinline__ Planes<unsigned> planes_of(const WindowWords& words) {
-  Planes<unsigned> strided;
-  for (int half = 0; half < 2; ++half) {
-    const unsigned low01 = __byte_perm(words[half], words[half + 2], 0x5140);
-    const unsigned low23 = __byte_perm(words[half], words[half + 2], 0x7362);
-    const unsigned high01 = __byte_perm(words[half + 4], words[half + 6], 0x5140);
-    const unsigned high23 = __byte_perm(words[half + 4], words[half + 6], 0x7362);
-    strided[4 * half] = __byte_perm(low01, high01, 0x5410);
-    strided[4 * half + 1] = __byte_perm(low01, high01, 0x7632);
-    strided[4 * half + 2] = __byte_perm(low23, high23, 0x5410);
-    strided[4 * half + 3] = __byte_perm(low23, high23, 0x7632);
-  }
-  return to_planes(strided);
 }
 
 // The places of a window that starts at 0 which lie in [begin, end).
@@ -141,7 +124,7 @@ __device__ __forceinline__ Findings survey_windows(const Piece& piece, ByteView 
     words = load(start);
   }
   for (; start + context_bytes < own_end; start += Team * owned_bytes) {
-    Window<unsigned> window{planes_of(words), ~0U, owned_places, phase};
+    Window<unsigned> window{gpu::planes_of(words.data()), ~0U, owned_places, phase};
     if (const int next = start + Team * owned_bytes; next + context_bytes < own_end) {
       words = load(next);
     }

@@ -9,6 +9,12 @@
 #define LOCKSTEP_RARE inline __attribute__((noinline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define LOCKSTEP_UNROLL_ON_CARD _Pragma("unroll")
+#else
+#define LOCKSTEP_UNROLL_ON_CARD
+#endif
+
 namespace lockstep {
 
 template <class T>

@@ -94,12 +94,15 @@ struct Stepper {
     return set;
   }
 
-  // Stores the positions that the token is sure to pass, and says whether there may be more.
-  LOCKSTEP_INLINE bool classify(const TokenView& tokens, Offset token, std::uint32_t* to) const {
-    const auto kind = static_cast<unsigned>(tokens.kinds[token]);
-    copy(automaton.sure + kind * words(), to);
+  // The positions that a token of this kind is sure to pass.
+  [[nodiscard]] LOCKSTEP_INLINE const std::uint32_t* sure_of(Kind kind) const {
+    return automaton.sure + static_cast<unsigned>(kind) * words();
+  }
+  // Whether it may pass more.
+  [[nodiscard]] LOCKSTEP_INLINE bool is_doubtful(const TokenView& tokens, Offset token) const {
     return automaton.doubtful != nullptr &&
-           automaton.doubtful[kind * 256 + tokens.text.bytes[tokens.starts[token]]] != 0;
+           automaton.doubtful[static_cast<unsigned>(tokens.kinds[token]) * 256 +
+                              tokens.text.bytes[tokens.starts[token]]] != 0;
   }
 
   LOCKSTEP_INLINE void add_tested(const TokenView& tokens, Offset token, std::uint32_t* to) const {
@@ -160,8 +163,9 @@ struct Stepper {
     return (found & ((live[0] & 1) - 1)) != 0;
   }
 
-  // `state` is live at this token, whose set is followed by the next one's.
-  [[nodiscard]] LOCKSTEP_INLINE Step step(Position state, const std::uint32_t* live) const {
+  // `state` is live at this token. `next` is what is live at the one after.
+  [[nodiscard]] LOCKSTEP_INLINE Step step(Position state, const std::uint32_t* live,
+                                          const std::uint32_t* next) const {
     const bool begins = state == 0;
     if (begins) {
       state = may_begin(live) ? choose(0, live) : 0;
@@ -171,7 +175,7 @@ struct Stepper {
     } else if ((live[0] & 1) != 0 && has(automaton.skipping, state)) {
       return {state, false, false};
     }
-    state = choose(state, live + words());
+    state = choose(state, next);
     return {state, begins, state == 0};
   }
 

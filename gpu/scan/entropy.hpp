@@ -70,12 +70,14 @@ LOCKSTEP_RARE bool has_hot_row(Text text, Offset first, Offset end) {
 }
 
 // A hot window has 5.1 bits a byte, and so at least 35 different values.
-LOCKSTEP_INLINE bool may_be_hot(const Text& text, Offset at) {
+template <class Bytes>
+LOCKSTEP_INLINE bool may_be_hot(const Bytes& window) {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
   unsigned others = 0;
-  for (Offset index = at - std::min<Offset>(at, EntropyWindow::width - 1); index <= at; ++index) {
-    const unsigned byte = text.bytes[index];
+  LOCKSTEP_UNROLL_ON_CARD
+  for (unsigned index = 0; index < EntropyWindow::width; ++index) {
+    const unsigned byte = window[index];
     const std::uint64_t bit = std::uint64_t{1} << byte % 64;
     low |= byte < 64 ? bit : 0;
     high |= byte >= 64 ? bit : 0;
@@ -84,8 +86,13 @@ LOCKSTEP_INLINE bool may_be_hot(const Text& text, Offset at) {
   return bit_count(low) + bit_count(high) + others >= 35;
 }
 
-// Any 48 bytes in a row hold the first byte of a block, so only those need be asked.
-LOCKSTEP_INLINE bool starts_hot(const Text& text, Offset block) {
+// Any 48 bytes in a row hold the first byte of a block, so only those need be asked. `window` is
+// the bytes that end with it.
+template <class Bytes>
+LOCKSTEP_INLINE bool starts_hot(const Text& text, Offset block, const Bytes& window) {
+  if (!may_be_hot(window)) {
+    return false;
+  }
   const Offset probe = block * block_bytes;
   Offset first = probe;
   Offset end = probe;
@@ -96,7 +103,7 @@ LOCKSTEP_INLINE bool starts_hot(const Text& text, Offset block) {
          is_in(set::solid, text, first - 1)) {
     --first;
   }
-  return end - first >= blob_bytes && may_be_hot(text, probe) && has_hot_row(text, first, end);
+  return end - first >= blob_bytes && has_hot_row(text, first, end);
 }
 
 }  // namespace lockstep::scan

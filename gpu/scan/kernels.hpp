@@ -4,20 +4,39 @@
 #include <lockstep/buffer.hpp>
 
 #include "gpu/scan/automaton.hpp"
+#include "gpu/scan/sieve.hpp"
 
 namespace lockstep::scan {
 
-// Where tokens start in the text from `begin` on.
+// The kind and the length of a token at a suspect.
+class Verdict {
+ public:
+  static constexpr Offset too_long = 2047;
+
+  Verdict() = default;
+  LOCKSTEP_INLINE Verdict(Kind kind, Offset length)
+      : bits_((length < too_long ? length : too_long) * 32 + static_cast<unsigned>(kind)) {}
+
+  [[nodiscard]] LOCKSTEP_INLINE Kind kind() const { return static_cast<Kind>(bits_ % 32); }
+  [[nodiscard]] LOCKSTEP_INLINE Offset length() const { return bits_ / 32; }
+
+ private:
+  std::uint16_t bits_;
+};
+
+// Where a text's tokens start, and of what kinds they are.
 struct Marks {
-  static constexpr unsigned group_bytes = 32;
+  static constexpr unsigned group_blocks = 32;
 
   [[nodiscard]] LOCKSTEP_INLINE Offset groups() const {
-    return divide_up<Offset>(size, group_bytes);
+    return divide_up<Offset>(text.size, group_blocks * block_bytes);
   }
 
-  Offset begin, size;
-  std::uint8_t* kinds;  // by byte, in whole groups: 1 more than the kind that starts there, or 0
-  Offset* ranks;        // how many start before each group, and in all
+  Text text;
+  std::uint32_t* starts;  // by block, in whole groups
+  Sieve* sieves;          // by block
+  Verdict* verdicts;      // by byte; only those of suspects that start tokens are sure to be set
+  Offset* ranks;          // how many start before each group, and in all
 };
 
 struct LexKernels {

@@ -1,112 +1,96 @@
-// A thread lexes a segment from a guessed start, and then on until it meets a token that some
+// A thread walks a segment from a guessed start, and then on until it meets a token that some
 // thread has marked: from there the two agree. The segments that the first one leads to hold the
 // true tokens, each from where it was met. No input makes this a chain through every segment, since
 // a wrong guess costs only the way to the next right one.
 #include "gpu/runtime/for_each.cuh"
 #include "gpu/runtime/prefix_sum.cuh"
-#include "gpu/scan/kernels.hpp"
-#include "gpu/scan/lexer.hpp"
+#include "gpu/scan/sift.cuh"
 
 namespace lockstep::scan {
 namespace {
 
-using DeviceText = Runs<RunTree>;
-
-struct SummariseBlock {
-  __device__ void operator()(Offset block) const {
-    text.leaper.nodes[block] =
-        sets_of_block(text, block) | (starts_hot(text, block) ? 0 : set::cool);
-  }
-  DeviceText text;
-};
-
-struct JoinLevel {
-  __device__ void operator()(Offset parent) const { tree.join(first, count, parent); }
-  RunTree tree;
-  Offset first, count;
-};
-
-// A block starts in a blob if no blank lies between it and the nearest hot one, on either side.
-struct FindBlob {
-  __device__ void operator()(Offset block) const {
-    const RunTree& tree = text.leaper;
-    const Offset probe = block * block_bytes;
-    bool is_blob = false;
-    if ((tree.nodes[root] & set::cool) == 0 && probe < text.size &&
-        is_in(set::solid, text, probe)) {
-      const auto after = divide_up<Offset>(text.run_end(set::solid, probe), block_bytes);
-      const auto first = divide_up<Offset>(run_start(text, tree, set::solid, probe), block_bytes);
-      is_blob = first == block && after == block + 1 ? (tree.nodes[block] & set::cool) == 0
-                                                     : tree.leap(set::cool, first, true) < after;
-    }
-    blobs[block] = is_blob ? 1 : 0;
-  }
-  DeviceText text;
-  Offset root;
-  std::uint8_t* blobs;
-};
-
-const std::uint8_t* survey(gpu::Stream& stream, gpu::Scratch& scratch, const DeviceText& text) {
-  const gpu::Phase phase(stream, "survey");
-  const RunTree& tree = text.leaper;
-  gpu::for_each(stream, tree.blocks, SummariseBlock{text});
-  Offset root = 0;
-  tree.for_each_level([&](Offset first, Offset count) {
-    gpu::for_each(stream, divide_up<Offset>(count, RunTree::fan_out),
-                  JoinLevel{tree, first, count});
-    root = first + count;
-  });
-  const auto blobs = scratch.take<std::uint8_t>(tree.blocks + 1);
-  gpu::for_each(stream, blobs.size(), FindBlob{text, root, blobs.data()});
-  return blobs.data();
-}
-
 struct Segments {
   // Prime, and shifted for each warp, so that no repeating input spoils every guess.
-  static constexpr unsigned bytes = 127;
+  static constexpr unsigned bytes = 509;
 
+  [[nodiscard]] __device__ Offset size() const { return verdicts.text.size; }
   [[nodiscard]] __device__ Offset start(Offset segment) const {
     const auto shift = static_cast<std::uint32_t>(segment / gpu::warp_lanes) * 0x9E3779B1U;
-    return min(text.size, marks.begin + segment * bytes + (shift >> 16) % bytes);
+    return min(size(), begin + segment * bytes + (shift >> 16) % bytes);
   }
   // `count` at the text's end.
   [[nodiscard]] __device__ Offset holding(Offset at) const {
-    const Offset segment = (at - marks.begin) / bytes;
-    return at >= text.size ? count : segment - (at < start(segment) ? 1 : 0);
-  }
-  // NOLINTNEXTLINE(modernize-use-nodiscard): only a guess needs to know where it ended
-  __device__ Offset mark_tokens(Offset at, Offset end) const {
-    return Lexer(text, blobs).walk(at, end, [&](Offset start, Kind kind) {
-      marks.kinds[start - marks.begin] = static_cast<std::uint8_t>(kind) + 1;
-    });
+    const Offset segment = (at - begin) / bytes;
+    return at >= size() ? count : segment - (at < start(segment) ? 1 : 0);
   }
 
-  DeviceText text;
-  const std::uint8_t* blobs;
-  Marks marks;
-  Offset count;
-  Offset* exits;     // the first token that starts after the segment, by its guess
-  Offset* meetings;  // the first marked token from there on
-  Offset* entries;   // its first true token; the text's end if it has none
+  // Calls take(the block, some starts in it) for the tokens before `end`.
+  template <class Take>
+  [[nodiscard]] __device__ Stand over_tokens(Stand from, Offset end, const Take& take) const {
+    return walk(
+        from, end, [&](Offset block) { return verdicts.marks.sieves[block]; }, take,
+        [&](Offset at) {
+          take(at / block_bytes, 1U << at % block_bytes);
+          return verdicts.end_of(at);
+        });
+  }
+
+  // NOLINTNEXTLINE(modernize-use-nodiscard): only a guess needs to know where it ended
+  __device__ Stand mark_tokens(Stand from, Offset end) const {
+    Offset held_block = 0;
+    std::uint32_t held = 0;
+    const auto flush = [&] {
+      if (held != 0) {
+        atomicOr(&verdicts.marks.starts[held_block], held);
+      }
+    };
+    const Stand exit = over_tokens(from, end, [&](Offset block, std::uint32_t starts) {
+      if (block != held_block) {
+        flush();
+        held_block = block;
+        held = 0;
+      }
+      held |= starts;
+    });
+    flush();
+    return exit;
+  }
+
+  Verdicts verdicts;
+  Offset begin, count;
+  Stand* exits;      // where the segment's guess leaves it
+  Offset* meetings;  // where that first agrees with a later guess
+  Offset* entries;   // where the true tokens first agree with its guess; the text's end if never
 };
 
 struct Guess {
   __device__ void operator()(Offset segment) const {
-    all.exits[segment] = all.mark_tokens(all.start(segment), all.start(segment + 1));
-    all.entries[segment] = segment == 0 ? all.marks.begin : all.text.size;
+    all.exits[segment] =
+        all.mark_tokens({all.start(segment), segment == 0}, all.start(segment + 1));
+    all.entries[segment] = segment == 0 ? all.begin : all.size();
   }
   Segments all;
 };
 
 struct Meet {
   __device__ void operator()(Offset segment) const {
-    Lexer lexer(all.text, all.blobs);
-    Offset at = all.exits[segment];
-    while (at < all.text.size && all.marks.kinds[at - all.marks.begin] == 0) {
-      at = lexer.walk(at, at + 1, [](Offset, Kind) {});
+    Stand stand = all.exits[segment];
+    while (stand.at < all.size()) {
+      const Offset holder = all.holding(stand.at);
+      const Offset block = stand.at / block_bytes;
+      const unsigned place = stand.at % block_bytes;
+      const std::uint32_t marked = all.verdicts.marks.starts[block] >> place;
+      const std::uint32_t own =
+          stand.is_at_token ? 1 : all.verdicts.marks.sieves[block].starts >> place;
+      if ((marked & own & 1) != 0 || (!stand.is_at_token && stand.at == all.start(holder))) {
+        break;
+      }
+      const unsigned step = marked > 1 ? lowest_bit(marked & ~1U) : block_bytes - place;
+      stand = all.over_tokens(stand, min(stand.at + step, all.start(holder + 1)),
+                              [](Offset /*block*/, std::uint32_t /*starts*/) {});
     }
-    all.meetings[segment] = at;
-    links[segment] = all.holding(at);
+    all.meetings[segment] = stand.at;
+    links[segment] = all.holding(stand.at);
     is_true[segment] = segment == 0 ? 1 : 0;
   }
   Segments all;
@@ -139,7 +123,7 @@ struct Spread {
 
 struct Enter {
   __device__ void operator()(Offset segment) const {
-    if (const Offset at = all.meetings[segment]; is_true[segment] != 0 && at < all.text.size) {
+    if (const Offset at = all.meetings[segment]; is_true[segment] != 0 && at < all.size()) {
       all.entries[all.holding(at)] = at;
     }
   }
@@ -150,8 +134,8 @@ struct Enter {
 struct Unmark {
   __device__ void operator()(Offset segment) const {
     const Offset end = min(all.entries[segment], all.start(segment + 1));
-    for (Offset at = all.start(segment); at < end; ++at) {
-      all.marks.kinds[at - all.marks.begin] = 0;
+    for (Offset at = all.start(segment); at < end; at += block_bytes - at % block_bytes) {
+      atomicAnd(&all.verdicts.marks.starts[at / block_bytes], ~places_up_to(at, end));
     }
   }
   Segments all;
@@ -182,16 +166,13 @@ void repair(gpu::Stream& stream, gpu::Scratch& scratch, const Segments& all) {
   gpu::for_each(stream, all.count, Bridge{all, is_true});
 }
 
-// The top bit of each byte of a word that is not 0. A mark is less than 128.
-__device__ std::uint32_t marked(std::uint32_t word) { return (word + 0x7F7F7F7F) & 0x80808080; }
-
 struct CountMarks {
   [[nodiscard]] __device__ Offset value(Offset group) const {
-    const auto* halves = reinterpret_cast<const uint4*>(marks.kinds + group * Marks::group_bytes);
+    const auto* quads = reinterpret_cast<const uint4*>(marks.starts + group * Marks::group_blocks);
     unsigned count = 0;
-    for (const uint4 half : {halves[0], halves[1]}) {
-      count +=
-          __popc(marked(half.x) | marked(half.y) >> 1 | marked(half.z) >> 2 | marked(half.w) >> 3);
+    for (unsigned index = 0; index < Marks::group_blocks / 4; ++index) {
+      const uint4 quad = quads[index];
+      count += __popc(quad.x) + __popc(quad.y) + __popc(quad.z) + __popc(quad.w);
     }
     return count;
   }
@@ -201,20 +182,28 @@ struct CountMarks {
 
 Marks mark(gpu::Stream& stream, gpu::Workspace& workspace, gpu::Scratch& scratch, Text text,
            Offset begin) {
-  Marks marks{begin, text.size - begin, nullptr, nullptr};
-  const auto kinds = scratch.take<std::uint8_t>(marks.groups() * Marks::group_bytes);
-  marks.kinds = kinds.data();
+  const Offset blocks = RunTree::blocks_of(text.size);
+  Marks marks{text, nullptr, scratch.take<Sieve>(blocks).data(),
+              scratch.take<Verdict>(text.size).data(), nullptr};
+  const auto starts = scratch.take<std::uint32_t>(marks.groups() * Marks::group_blocks);
+  marks.starts = starts.data();
   marks.ranks = scratch.take<Offset>(marks.groups() + 1).data();
 
   gpu::Scratch own(workspace);
-  const Offset blocks = RunTree::blocks_of(text.size);
   const DeviceText runs{text, {own.take<ByteSets>(RunTree::nodes_over(blocks)).data(), blocks}};
-  const auto count = divide_up<Offset>(marks.size, Segments::bytes);
-  const auto take = [&] { return own.take<Offset>(count).data(); };
-  const Segments all{runs, survey(stream, own, runs), marks, count, take(), take(), take()};
+  const Verdicts verdicts{runs, survey(stream, own, runs), marks,
+                          own.take<std::uint32_t>(blocks).data()};
   {
-    const gpu::Phase phase(stream, "lex");
-    stream.fill_bytes(kinds, 0);
+    const gpu::Phase phase(stream, "sift");
+    gpu::launch<sift_kernel>(stream, {divide_up<Offset>(blocks, sift_threads), sift_threads},
+                             verdicts);
+  }
+  const auto count = divide_up<Offset>(text.size - begin, Segments::bytes);
+  const auto take = [&] { return own.take<Offset>(count).data(); };
+  const Segments all{verdicts, begin, count, own.take<Stand>(count).data(), take(), take()};
+  {
+    const gpu::Phase phase(stream, "guess");
+    stream.fill_bytes(starts, 0);
     gpu::for_each(stream, count, Guess{all});
   }
   repair(stream, own, all);
@@ -223,34 +212,47 @@ Marks mark(gpu::Stream& stream, gpu::Workspace& workspace, gpu::Scratch& scratch
   return marks;
 }
 
-// A thread takes four bytes, so that neighbours write neighbouring tokens.
-struct Gather {
-  __device__ void operator()(Offset quad) const {
-    constexpr unsigned group_quads = Marks::group_bytes / 4;
-    const auto* words = reinterpret_cast<const std::uint32_t*>(marks.kinds);
-    if (quad == marks.groups() * group_quads) {
-      starts[marks.ranks[marks.groups()]] = marks.begin + marks.size;
-      return;
+constexpr unsigned gather_warps = 4;
+
+// A warp lists a group's tokens, so that neighbouring lanes can write neighbouring ones.
+__global__ void __launch_bounds__(gather_warps* gpu::warp_lanes)
+    gather_kernel(const __grid_constant__ Marks marks, Offset* __restrict__ starts,
+                  Kind* __restrict__ kinds) {
+  constexpr unsigned group_bytes = Marks::group_blocks * block_bytes;
+  __shared__ std::uint16_t lists[gather_warps][group_bytes];
+  std::uint16_t* list = lists[threadIdx.x / gpu::warp_lanes];
+  const Offset block = gpu::grid_thread_index();
+  const Offset group = block / Marks::group_blocks;
+  if (group >= marks.groups()) {
+    if (block == marks.groups() * Marks::group_blocks) {
+      starts[marks.ranks[group]] = marks.text.size;
     }
-    Offset rank = marks.ranks[quad / group_quads];
-    for (Offset earlier = quad - quad % group_quads; earlier < quad; ++earlier) {
-      rank += __popc(marked(words[earlier]));
-    }
-    for (std::uint32_t word = words[quad], byte = 0; word != 0; word >>= 8, ++byte) {
-      if (word % 256 != 0) {
-        starts[rank] = marks.begin + 4 * quad + byte;
-        kinds[rank++] = static_cast<Kind>(word % 256 - 1);
-      }
-    }
+    return;
   }
-  Marks marks;
-  Offset* starts;
-  Kind* kinds;
-};
+  std::uint32_t bits = marks.starts[block];
+  const std::uint32_t suspects = bits == 0 ? 0 : marks.sieves[block].suspects;
+  unsigned listed = gpu::warp_inclusive_sum<unsigned>(__popc(bits)) - __popc(bits);
+  for (; bits != 0; bits &= bits - 1) {
+    const unsigned bit = lowest_bit(bits);
+    list[listed++] = (gpu::lane_index() * block_bytes + bit) * 2 + (suspects >> bit & 1);
+  }
+  __syncwarp();
+  const Offset rank = marks.ranks[group];
+  const auto count = static_cast<unsigned>(marks.ranks[group + 1] - rank);
+  for (unsigned index = gpu::lane_index(); index < count; index += gpu::warp_lanes) {
+    const Offset at = group * group_bytes + list[index] / 2;
+    starts[rank + index] = at;
+    kinds[rank + index] = list[index] % 2 != 0
+                              ? marks.verdicts[at].kind()
+                              : marks.text.tables->plain_kinds[marks.text.bytes[at]];
+  }
+}
 
 void gather(gpu::Stream& stream, const Marks& marks, Offset* starts, Kind* kinds) {
   const gpu::Phase phase(stream, "gather");
-  gpu::for_each(stream, marks.groups() * Marks::group_bytes / 4 + 1, Gather{marks, starts, kinds});
+  gpu::launch<gather_kernel>(stream,
+                             {marks.groups() / gather_warps + 1, gather_warps * gpu::warp_lanes},
+                             marks, starts, kinds);
 }
 
 }  // namespace

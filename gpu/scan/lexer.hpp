@@ -166,35 +166,18 @@ class Lexer {
   // `blobs` says of each block, and one more, whether its first byte is in a blob chunk.
   LOCKSTEP_INLINE Lexer(const Text& text, const std::uint8_t* blobs) : text_(text), blobs_(blobs) {}
 
-  // Calls take(start, kind) for each token from `at` that starts before `end`, and returns the
-  // start of the next.
-  template <class Take>
-  LOCKSTEP_INLINE Offset walk(Offset at, Offset end, const Take& take) {
-    // Blanks and what follows them share a turn, so that a warp's lanes stay in step.
-    while (at < end) {
-      if (is_in(set::blank, text_, at)) {
-        take(at, Kind::whitespace);
-        at = text_.run_end(set::blank, at + 1);
-        if (at >= end) {
-          break;
-        }
-      }
-      const Token token = solid_token(at);
-      take(at, token.kind);
-      at = token.end;
+  LOCKSTEP_INLINE Token token_at(Offset at) {
+    const unsigned byte = text_.bytes[at];
+    const ByteSets sets = text_.tables->sets[byte];
+    if ((sets & set::blank) != 0) {
+      return {text_.run_end(set::blank, at + 1), Kind::whitespace};
     }
-    return at;
-  }
-
- private:
-  LOCKSTEP_INLINE Token solid_token(Offset at) {
     const Offset block = at / block_bytes;
     if ((blobs_[block] | blobs_[block + 1]) != 0) {
       if (const Token blob = blob_token(text_, blobs_, at); blob.end != no_end) {
         return blob;
       }
     }
-    const ByteSets sets = text_.tables->sets[text_.bytes[at]];
     if ((sets & set::letter) != 0) {
       return from_letter(text_, at);
     }
@@ -205,9 +188,10 @@ class Lexer {
       return from_high_byte(at);
     }
     const Token token = from_mark(at);
-    return token.end != no_end ? token : Token{at + 1, Kind::punct};
+    return token.end != no_end ? token : Token{at + 1, text_.tables->plain_kinds[byte]};
   }
 
+ private:
   static LOCKSTEP_RARE Token blob_token(Text text, const std::uint8_t* blobs, Offset at) {
     const Offset block = at / block_bytes;
     const Offset end = text.run_end(set::solid, at);
@@ -277,14 +261,6 @@ class Lexer {
     const unsigned next = text_[at + 1];
     const bool is_before_digit = next - '0' < 10;
     switch (text_.bytes[at]) {
-      case '(':
-      case '[':
-      case '{':
-        return {at + 1, Kind::open};
-      case ')':
-      case ']':
-      case '}':
-        return {at + 1, Kind::close};
       case '_':
         return {text_.run_end(set::word, at + 1), Kind::word};
       case '"':

@@ -3,7 +3,8 @@
 //
 // A Machine has: State; `tiles`; positions() and stride(), a table's rows and a state's words;
 // initial(); unit(position); fill_row(tile, position); apply(table, state); load and store; and
-// finish(tile, state).
+// finish(tile, state). forgets(tile, state) may find that the tile ends in one state whatever it
+// starts in, and then its other rows are like_row_0().
 #pragma once
 
 #include "gpu/runtime/for_each.cuh"
@@ -24,6 +25,24 @@ __device__ std::uint32_t* row_of(const Machine& machine, const Level& level, std
   return level.tables + (node * machine.positions() + position) * machine.stride();
 }
 
+template <class Machine>
+struct Probe {
+  __device__ void operator()(std::uint64_t tile) const {
+    typename Machine::State state;
+    is_filled[tile] = machine.forgets(tile, state) ? 1 : 0;
+    if (is_filled[tile] != 0) {
+      machine.store(state, row_of(machine, level, tile));
+      state = machine.like_row_0();
+      for (unsigned position = 1; position < machine.positions(); ++position) {
+        machine.store(state, row_of(machine, level, tile, position));
+      }
+    }
+  }
+  Machine machine;
+  Level level;
+  std::uint8_t* is_filled;
+};
+
 // A warp has one position, since some take far longer than others.
 template <class Machine>
 struct FillRow {
@@ -32,12 +51,13 @@ struct FillRow {
     const auto position = static_cast<unsigned>(warp % machine.positions());
     const std::uint64_t tile =
         warp / machine.positions() * gpu::warp_lanes + index % gpu::warp_lanes;
-    if (tile < level.count) {
+    if (tile < level.count && is_filled[tile] == 0) {
       machine.store(machine.fill_row(tile, position), row_of(machine, level, tile, position));
     }
   }
   Machine machine;
   Level level;
+  const std::uint8_t* is_filled;
 };
 
 template <class Machine>
@@ -98,7 +118,9 @@ void run(gpu::Stream& stream, gpu::Workspace& workspace, const Machine& machine)
     if (depth == 1) {
       const std::uint64_t warps =
           divide_up<std::uint64_t>(count, gpu::warp_lanes) * machine.positions();
-      gpu::for_each(stream, warps * gpu::warp_lanes, FillRow<Machine>{machine, level});
+      std::uint8_t* is_filled = scratch.take<std::uint8_t>(count).data();
+      gpu::for_each(stream, count, Probe<Machine>{machine, level, is_filled});
+      gpu::for_each(stream, warps * gpu::warp_lanes, FillRow<Machine>{machine, level, is_filled});
     } else {
       gpu::for_each(stream, count * machine.positions(),
                     Compose<Machine>{machine, levels.at(depth - 2), level});

@@ -1,54 +1,12 @@
 // The automaton's two passes, each as a scan of tiles of tokens.
 #include "gpu/runtime/prefix_sum.cuh"
 #include "gpu/runtime/search.cuh"
+#include "gpu/scan/classify.cuh"
 #include "gpu/scan/kernels.hpp"
 #include "gpu/scan/machine_scan.cuh"
 
 namespace lockstep::scan {
 namespace {
-
-constexpr unsigned group_tokens = 64;
-
-// A set for each token of a range, and one more. Tokens count from the range's first.
-template <unsigned MaxWords>
-struct Tiles {
-  // A tile's table has a row for each position, so wide sets need long tiles.
-  [[nodiscard]] LOCKSTEP_INLINE unsigned tile_tokens() const {
-    return group_tokens * stepper.words();
-  }
-  [[nodiscard]] LOCKSTEP_INLINE unsigned positions() const { return stepper.automaton.positions; }
-  [[nodiscard]] __device__ unsigned length(Offset tile) const {
-    return min(count - tile * tile_tokens(), Offset{tile_tokens()});
-  }
-  [[nodiscard]] __device__ std::uint32_t* set(Offset tile, unsigned token) const {
-    return sets + (tile * tile_tokens() + token) * stepper.words();
-  }
-
-  Stepper<MaxWords> stepper;
-  std::uint32_t* sets;
-  Offset count;
-  Offset tiles;
-  bool is_open;
-};
-
-template <unsigned MaxWords>
-struct Classify {
-  __device__ void operator()(Offset index) const {
-    const auto& stepper = all.stepper;
-    std::uint32_t* set = all.sets + index * stepper.words();
-    const Offset token = range.first + index;
-    if (token == range.end) {
-      stepper.copy(stepper.live_at_end(range.is_open).data(), set);
-    } else if (range.from > 0 && tokens.starts[token] < range.from) {
-      stepper.copy(stepper.filled(0).data(), set);
-    } else if (stepper.classify(tokens, token, set)) {
-      stepper.add_tested(tokens, token, set);
-    }
-  }
-  Tiles<MaxWords> all;
-  TokenView tokens;
-  TokenRange range;
-};
 
 // Its tiles count from the last.
 template <unsigned MaxWords>
@@ -74,26 +32,52 @@ struct Backward : Tiles<MaxWords> {
     return before;
   }
 
+  // Position 0 is always live, so its row is in every result.
+  [[nodiscard]] __device__ State like_row_0() const { return stepper.filled(0); }
+
   // Any position but 0 mostly dies within a few tokens.
+  __device__ bool forgets(Offset from_last, State& live) const {
+    const Offset tile = Base::tiles - 1 - from_last;
+    const unsigned length = Base::length(tile);
+    for (const unsigned tokens : {min(length, Base::tile_tokens() / 4), length}) {
+      live = stepper.live_at_end(true);
+      live[0] &= ~1U;
+      if (!survives(tile, tokens, live)) {
+        live = unit(0);
+        return survives(tile, tokens, live);
+      }
+    }
+    return false;
+  }
+
   [[nodiscard]] __device__ State fill_row(Offset from_last, Position position) const {
     const Offset tile = Base::tiles - 1 - from_last;
     State live = unit(position);
-    std::uint32_t any = 1;
-    for (unsigned token = Base::length(tile); token-- > 0 && any != 0;) {
-      stepper.step_back(live, Base::set(tile, token));
-      any = 0;
-      for (unsigned word = 0; word < stride(); ++word) {
-        any |= live[word];
-      }
-    }
+    survives(tile, Base::length(tile), live);
     return live;
   }
 
   __device__ void finish(Offset from_last, State live) const {
     const Offset tile = Base::tiles - 1 - from_last;
+    std::uint32_t* const own = Base::set(tile, 0);
     for (unsigned token = Base::length(tile); token-- > 0;) {
-      stepper.step_back_in_place(live, Base::set(tile, token));
+      stepper.step_back_in_place(live, own + token * Base::token_step());
     }
+  }
+
+ private:
+  // Steps back over a tile's first tokens, and says whether anything is still live.
+  __device__ bool survives(Offset tile, unsigned tokens, State& live) const {
+    const std::uint32_t* const own = Base::set(tile, 0);
+    std::uint32_t any = 1;
+    while (tokens-- > 0 && any != 0) {
+      stepper.step_back(live, own + tokens * Base::token_step());
+      any = 0;
+      for (unsigned word = 0; word < stride(); ++word) {
+        any |= live[word];
+      }
+    }
+    return any != 0;
   }
 };
 
@@ -101,6 +85,7 @@ template <unsigned MaxWords>
 struct Forward : Tiles<MaxWords> {
   using Base = Tiles<MaxWords>;
   using Base::stepper;
+  using State = Position;
   static constexpr Position like_0 = UINT32_MAX;  // in a table: it ends where position 0 does
 
   static LOCKSTEP_INLINE unsigned stride() { return 1; }
@@ -112,6 +97,27 @@ struct Forward : Tiles<MaxWords> {
     return table[state] == like_0 ? table[0] : table[state];
   }
 
+  static __device__ Position like_row_0() { return like_0; }
+
+  // Where matches are few, one of the last tokens has nothing live but 0.
+  __device__ bool forgets(Offset tile, Position& state) const {
+    const unsigned length = Base::length(tile);
+    for (unsigned token = length; token-- > 0;) {
+      const std::uint32_t* live = Base::set(tile, token);
+      std::uint32_t any = live[0] & ~1U;
+      for (unsigned word = 1; word < stepper.words(); ++word) {
+        any |= live[word];
+      }
+      if (any == 0) {
+        for (state = 0; token < length; ++token) {
+          state = step(state, tile, token).state;
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
   [[nodiscard]] __device__ Position fill_row(Offset tile, Position position) const {
     if (position != 0 && !stepper.has(Base::set(tile, 0), position)) {
       return like_0;
@@ -119,9 +125,9 @@ struct Forward : Tiles<MaxWords> {
     Position from_0 = 0;
     Position state = position;
     for (unsigned token = 0; token < Base::length(tile); ++token) {
-      from_0 = stepper.step(from_0, Base::set(tile, token)).state;
+      from_0 = step(from_0, tile, token).state;
       if (position != 0) {
-        state = stepper.step(state, Base::set(tile, token)).state;
+        state = step(state, tile, token).state;
         if (state == from_0) {
           return like_0;
         }
@@ -135,16 +141,23 @@ struct Forward : Tiles<MaxWords> {
     for (unsigned first = 0; first < length; first += group_tokens) {
       Events::Group group{};
       for (unsigned bit = 0; bit < min(group_tokens, length - first); ++bit) {
-        const auto step = stepper.step(state, Base::set(tile, first + bit));
-        group.begins |= std::uint64_t{step.begins} << bit;
-        group.ends |= std::uint64_t{step.ends} << bit;
-        state = step.state;
+        const auto taken = step(state, tile, first + bit);
+        group.begins |= std::uint64_t{taken.begins} << bit;
+        group.ends |= std::uint64_t{taken.ends} << bit;
+        state = taken.state;
       }
       groups[(tile * Base::tile_tokens() + first) / group_tokens] = group;
     }
     if (tile + 1 == Base::tiles) {
       *last_state = state;
     }
+  }
+
+  [[nodiscard]] __device__ auto step(Position state, Offset tile, unsigned token) const {
+    const std::uint32_t* live = Base::set(tile, 0) + token * Base::token_step();
+    return stepper.step(
+        state, live,
+        token + 1 < Base::tile_tokens() ? live + Base::token_step() : Base::set(tile + 1, 0));
   }
 
   Events::Group* groups;
@@ -203,14 +216,9 @@ struct Settle {
 template <unsigned MaxWords>
 void find_events(gpu::Stream& stream, gpu::Workspace& workspace, const Settle& job) {
   gpu::Scratch scratch(workspace);
-  const Offset count = job.range.end - job.range.first;
-  const auto sets = scratch.take<std::uint32_t>((count + 1) * job.automaton.words);
-  Tiles<MaxWords> all{{job.automaton}, sets.data(), count, 0, job.range.is_open};
-  all.tiles = divide_up<Offset>(count, all.tile_tokens());
-  {
-    const gpu::Phase phase(stream, "classify");
-    gpu::for_each(stream, count + 1, Classify<MaxWords>{all, job.tokens, job.range});
-  }
+  Tiles<MaxWords> all(job.automaton, job.range);
+  all.sets = scratch.take<std::uint32_t>(all.set_words()).data();
+  classify(stream, Classify<MaxWords>{all, job.tokens, job.range});
   {
     const gpu::Phase phase(stream, "backward");
     machine_scan::run(stream, workspace, Backward<MaxWords>{all});

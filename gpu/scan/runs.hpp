@@ -72,18 +72,29 @@ LOCKSTEP_INLINE bool is_in(ByteSets one, const Text& text, Offset at, Leaper lea
   }
 }
 
-// The sets that hold every byte of a block. The last may be short, and then gets none.
-LOCKSTEP_INLINE ByteSets sets_of_block(const Text& text, Offset block) {
+// The sets that hold every byte of a block, which are `bytes`. The last may be short, and then gets
+// none.
+template <class Bytes>
+LOCKSTEP_INLINE ByteSets sets_of_block(const Text& text, Offset block, const Bytes& bytes) {
   const Offset first = block * block_bytes;
   if (first + block_bytes > text.size) {
     return 0;
   }
   ByteSets all = ~set::cool;
+  ByteSets any = text.sets_at(first - 2) | text.sets_at(first - 1);
+  LOCKSTEP_UNROLL_ON_CARD
   for (unsigned index = 0; index < block_bytes; ++index) {
-    all &= text.tables->sets[text.bytes[first + index]];
+    const ByteSets sets = text.tables->sets[bytes[index]];
+    all &= sets;
+    any |= sets;
   }
-  for (ByteSets one = set::word; one <= set::grouped; one *= 2) {
-    unsigned index = (all & one) != 0 ? block_bytes : 0;
+  const ByteSets by_context =
+      ((any & set::high) != 0 ? set::word : 0) |
+      ((any & set::backslash) != 0 ? set::double_quoted | set::single_quoted : 0) |
+      ((all & set::mailbox) != 0 ? set::duration | set::grouped : 0);
+  for (ByteSets left = by_context & ~all; left != 0; left &= left - 1) {
+    const ByteSets one = left & (0 - left);
+    unsigned index = 0;
     while (index < block_bytes && is_in(one, text, first + index)) {
       ++index;
     }

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include <lockstep/scan_types.hpp>
+
 #include "gpu/runtime/bits.hpp"
 #include "gpu/runtime/utf8.hpp"
 #include "reference/scan/unicode.hpp"
@@ -94,6 +96,7 @@ struct Tables {
   }
 
   std::array<ByteSets, 256> sets;
+  std::array<Kind, 256> plain_kinds;  // by first byte
   std::array<std::uint64_t, 1024> symbols;
   std::array<std::int64_t, 65> count_bits;  // count * lg(count)
   std::array<std::uint32_t, 256> length_magnitudes;

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "workloads/scan/plain_tokens.hpp"
+#include "workloads/scan/host_screen.hpp"
 #include "workloads/scan/window.hpp"
 
 namespace lockstep::scan::on_host {
@@ -30,18 +30,21 @@ class Room {
 class Engine {
  public:
   // For Settings::vectors.
-  explicit Engine(std::string_view vectors) : glancer_(glancer_for(vectors)) {}
+  explicit Engine(std::string_view vectors) : screen_(screen_for(vectors)) {}
 
   // The tokens last until the next call.
   TokenView lex(const Window& window);
   Found match(Job job);
 
  private:
-  const std::uint8_t* find_blobs(const Text& text, Offset begin);
+  const std::uint8_t* find_blobs(const Text& text, Offset first, const std::uint32_t* blanks,
+                                 Sieve* sieves);
   template <unsigned MaxWords>
   Found run_automaton(const Job& job, const Automaton& automaton);
 
-  Glancer glancer_;
+  ScreenBlocks screen_;
+  Room<Sieve> sieves_;
+  Room<std::uint32_t> blanks_;
   Room<std::uint8_t> blobs_;
   Room<Offset> starts_;
   Room<Kind> kinds_;

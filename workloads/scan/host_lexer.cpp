@@ -5,6 +5,8 @@
 namespace lockstep::scan::on_host {
 namespace {
 
+constexpr unsigned batch = 8;  // of plain tokens
+
 // Few texts need the tree, so it is built only once runs have been read several times over.
 class LateTree {
  public:
@@ -30,7 +32,7 @@ class LateTree {
     nodes_.resize(RunTree::nodes_over(tree_.blocks));
     tree_.nodes = nodes_.data();
     for (Offset block = 0; block < tree_.blocks; ++block) {
-      nodes_[block] = sets_of_block(text_, block);
+      nodes_[block] = sets_of_block(text_, block, text_.bytes + block * block_bytes);
     }
     tree_.for_each_level([&](Offset first, Offset count) {
       for (Offset parent = 0; parent * RunTree::fan_out < count; ++parent) {
@@ -45,63 +47,40 @@ class LateTree {
   Offset blocks_read_ = 0;
 };
 
-constexpr std::array<Kind, 256> plain_kinds = [] {
-  std::array<Kind, 256> kinds{};
-  for (unsigned byte = 0; byte < kinds.size(); ++byte) {
-    kinds.at(byte) = byte == '_' || (byte | 32) - 'a' < 26 ? Kind::word : Kind::punct;
-  }
-  for (const auto& [bytes, kind] : {std::pair(" \t\n\f\r", Kind::whitespace),
-                                    std::pair("([{", Kind::open), std::pair(")]}", Kind::close)}) {
-    for (const char byte : std::string_view(bytes)) {
-      kinds.at(byte) = kind;
-    }
-  }
-  return kinds;
-}();
+// Bytes that may lie partly outside their text.
+struct BytesFrom {
+  unsigned operator[](unsigned index) const { return (*text)[first + index]; }
 
-// Plain tokens, and then those that start before `hard_end`, which is 0 if it is time to look
-// again.
-struct Stride {
-  std::uint64_t plain;
-  unsigned plain_end, hard_end;
+  const Text* text;
+  Offset first;
 };
-
-Stride stride_from(const Glance& glance, unsigned from, bool is_at_digit) {
-  const auto below = [](unsigned bit) { return (std::uint64_t{1} << bit) - 1; };
-  const std::uint64_t own = std::uint64_t{1} << from;
-  const unsigned sign =
-      std::min<unsigned>(std::countr_zero((glance.signs | (is_at_digit ? own : 0)) & ~below(from)),
-                         Glance::trusted_bytes);
-  const unsigned joined_from =
-      std::max<unsigned>(std::bit_width(~glance.joined & below(sign)), from);
-  const std::uint64_t starts = ((glance.starts & ~below(from)) | own) & below(joined_from + 1);
-  const unsigned last = std::bit_width(starts) - 1;
-  const bool is_stuck = sign < Glance::trusted_bytes || last == 0;
-  return {starts & below(last), last, is_stuck ? sign + 1 : 0};
-}
 
 }  // namespace
 
-const std::uint8_t* Engine::find_blobs(const Text& text, Offset begin) {
+// Whatever starts in or just before a blob becomes a suspect.
+const std::uint8_t* Engine::find_blobs(const Text& text, Offset first, const std::uint32_t* blanks,
+                                       Sieve* sieves) {
   const Offset blocks = RunTree::blocks_of(text.size);
-  std::uint8_t* blobs = blobs_.take(blocks + 2);
-  std::fill_n(blobs, blocks + 2, 0);
-  const auto may_be_long = [&](Offset probe) {
-    if (probe < block_bytes || probe + block_bytes > text.size) {
-      return true;
-    }
-    const std::uint64_t blanks = glancer_.blanks(text.bytes + probe - block_bytes);
-    const auto before = static_cast<std::uint32_t>(blanks);
-    const auto after = static_cast<std::uint32_t>(blanks >> block_bytes);
-    return before == 0 || after == 0 ||
-           std::countl_zero(before) + std::countr_zero(after) >= int{blob_bytes};
-  };
-  for (Offset block = begin / block_bytes; block < blocks; ++block) {
-    if (blobs[block] == 0 && may_be_long(block * block_bytes) && starts_hot(text, block)) {
-      const Offset first = run_start(text, NoLeaps(), set::solid, block * block_bytes);
-      const Offset end = long_run_end(text, NoLeaps(), set::solid, block * block_bytes);
-      std::fill(blobs + divide_up<Offset>(first, block_bytes),
-                blobs + divide_up<Offset>(end, block_bytes), 1);
+  std::uint8_t* blobs = blobs_.take(blocks + 1);
+  std::fill_n(blobs, blocks + 1, 0);
+  for (Offset block = first; block < blocks; ++block) {
+    const Offset probe = block * block_bytes;
+    const std::uint32_t before = block == first ? 0 : blanks[block - 1];
+    const std::uint32_t after = blanks[block];
+    // A run that fills one of the two is judged with the block beyond.
+    const int solid_bytes =
+        std::countl_zero(before) + std::countr_zero(after) +
+        (before != 0 ? 0 : std::countl_zero(block < first + 2 ? 0 : blanks[block - 2])) +
+        (after != 0 ? 0 : std::countr_zero(block + 1 == blocks ? 0 : blanks[block + 1]));
+    if (solid_bytes >= int{blob_bytes} && blobs[block] == 0 &&
+        starts_hot(text, block, BytesFrom{&text, probe + 1 - EntropyWindow::width})) {
+      const Offset start = run_start(text, NoLeaps(), set::solid, probe);
+      const auto end =
+          divide_up<Offset>(long_run_end(text, NoLeaps(), set::solid, probe), block_bytes);
+      std::fill(blobs + divide_up<Offset>(start, block_bytes), blobs + end, 1);
+      for (Offset held = std::max(first, start / block_bytes); held < end; ++held) {
+        sieves[held].suspects = ~blanks[held];
+      }
     }
   }
   return blobs;
@@ -109,36 +88,40 @@ const std::uint8_t* Engine::find_blobs(const Text& text, Offset begin) {
 
 TokenView Engine::lex(const Window& window) {
   const Text text{window.bytes.data(), window.end, &host_tables()};
-  Offset* const starts = starts_.take(window.end - window.begin + 1);
-  Kind* const kinds = kinds_.take(window.end - window.begin);
-  const std::uint8_t* const blobs = find_blobs(text, window.begin);
+  const Offset first = window.begin / block_bytes;
+  const Offset room = RunTree::blocks_of(text.size) + screen_slack_blocks;
+  Sieve* const sieves = sieves_.take(room);
+  std::uint32_t* const blanks = blanks_.take(room);
+  screen_(text, first, sieves, blanks);
   LateTree tree(text);
-  Lexer lexer(Runs<LateTree::Leaper>{text, {&tree}}, blobs);
-  Offset count = 0;
-  const auto take = [&](Offset start, Kind kind) {
-    starts[count] = start;
-    kinds[count++] = kind;
-  };
+  Lexer lexer(Runs<LateTree::Leaper>{text, {&tree}}, find_blobs(text, first, blanks, sieves));
 
-  for (Offset at = window.begin; at < text.size;) {
-    const Offset first = at;
-    const std::uint8_t* near = blobs + first / block_bytes;
-    const bool can_glance =
-        first + Glance::bytes <= text.size && (near[0] | near[1] | near[2] | near[3]) == 0;
-    const Glance glance = can_glance ? glancer_.glance(text.bytes + first) : Glance{1, 1, 0};
-    do {
-      const auto from = static_cast<unsigned>(at - first);
-      const Stride stride = stride_from(glance, from, text.is(set::digit, at));
-      for (std::uint64_t bits = stride.plain; bits != 0; bits &= bits - 1) {
-        const Offset start = first + std::countr_zero(bits);
-        take(start, plain_kinds[text.bytes[start]]);
-      }
-      at = lexer.walk(first + stride.plain_end, first + stride.hard_end, take);
-      if (stride.hard_end == 0) {
-        break;
-      }
-    } while (can_glance && at - first < Glance::trusted_bytes);
-  }
+  Offset* __restrict const starts = starts_.take(window.end - window.begin + 1 + batch);
+  Kind* __restrict const kinds = kinds_.take(window.end - window.begin + batch);
+  const Kind* const plain_kinds = text.tables->plain_kinds.data();
+  const std::uint8_t* const bytes = text.bytes;
+  Offset count = 0;
+  walk(
+      {window.begin, true}, text.size, [=](Offset block) { return sieves[block]; },
+      [&](Offset block, std::uint32_t bits) {
+        // Whole batches are written, since a loop's end would be hard to foresee.
+        const std::uint32_t last = std::bit_floor(bits);
+        Offset token = count;
+        count += std::popcount(bits);
+        for (; token < count; token += batch) {
+          for (unsigned index = 0; index < batch; ++index, bits &= bits - 1) {
+            const Offset start = block * block_bytes + std::countr_zero(bits | last);
+            starts[token + index] = start;
+            kinds[token + index] = plain_kinds[bytes[start]];
+          }
+        }
+      },
+      [&](Offset start) {
+        const Token token = lexer.token_at(start);
+        starts[count] = start;
+        kinds[count++] = token.kind;
+        return token.end;
+      });
   starts[count] = window.end;
   return {{window.bytes.data(), window.bytes.size(), text.tables}, starts, kinds, count};
 }

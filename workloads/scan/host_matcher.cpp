@@ -50,8 +50,8 @@ void classify(const Stepper<MaxWords> stepper, const TokenView tokens, const Tok
     std::uint32_t* own = sets + (first - range.first) * stepper.words();
     std::uint64_t doubtful = 0;
     for (Offset index = std::min<Offset>(64, range.end - first); index-- > 0;) {
-      doubtful =
-          2 * doubtful + stepper.classify(tokens, first + index, own + index * stepper.words());
+      stepper.copy(stepper.sure_of(tokens.kinds[first + index]), own + index * stepper.words());
+      doubtful = 2 * doubtful + stepper.is_doubtful(tokens, first + index);
     }
     for (; doubtful != 0; doubtful &= doubtful - 1) {
       const int index = std::countr_zero(doubtful);
@@ -93,7 +93,7 @@ Found Engine::run_automaton(const Job& job, const Automaton& automaton) {
       for (; state == 0 && token + 1 < range.end && !stepper.may_begin(sets); ++token) {
         sets += stepper.words();
       }
-      const auto step = stepper.step(state, sets);
+      const auto step = stepper.step(state, sets, sets + stepper.words());
       state = step.state;
       first = step.begins ? token : first;
       if (step.ends) {

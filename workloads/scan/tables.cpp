@@ -48,6 +48,19 @@ void fill_sets(std::array<ByteSets, 256>& sets) {
   }
 }
 
+Kind plain_kind(char byte, ByteSets sets) {
+  if ((sets & set::word_byte) != 0) {
+    return (sets & set::digit) != 0 ? Kind::number : Kind::word;
+  }
+  if (byte == '(' || byte == '[' || byte == '{') {
+    return Kind::open;
+  }
+  if (byte == ')' || byte == ']' || byte == '}') {
+    return Kind::close;
+  }
+  return (sets & set::blank) != 0 ? Kind::whitespace : Kind::punct;
+}
+
 void add_symbols(Tables& tables, std::string_view list, std::uint64_t sort) {
   std::uint64_t text = 0;
   unsigned shift = 0;
@@ -65,6 +78,9 @@ void add_symbols(Tables& tables, std::string_view list, std::uint64_t sort) {
 Tables make_tables() {
   Tables tables{};
   fill_sets(tables.sets);
+  for (std::size_t byte = 0; byte < tables.sets.size(); ++byte) {
+    tables.plain_kinds.at(byte) = plain_kind(static_cast<char>(byte), tables.sets.at(byte));
+  }
   add_symbols(tables, lists::attached_units, Tables::attached_unit);
   add_symbols(tables, lists::free_units, Tables::free_unit);
   add_symbols(tables, lists::months, Tables::month);
