@@ -34,7 +34,8 @@ set(scan_reference atoms.cpp lexer.cpp magnitude.cpp matcher.cpp spectrum.cpp ti
   typed_tokens.cpp)
 list(TRANSFORM scan_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/scan/)
 add_library(lockstep_scan STATIC ${scan_reference}
-  scan/backtracker.cpp scan/byte_matcher.cpp scan/call.cpp scan/compiled.cpp scan/device_engine.cpp
+  scan/backtracker.cpp scan/byte_matcher.cpp scan/call.cpp scan/clues.cpp
+  scan/compiled.cpp scan/device_engine.cpp
   scan/distances.cpp scan/host_lexer.cpp scan/host_matcher.cpp scan/host_screen.cpp
   scan/packed_automaton.cpp
   scan/parse.cpp scan/parse_atom.cpp scan/parse_byte_pattern.cpp scan/pattern_text.cpp

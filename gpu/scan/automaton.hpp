@@ -39,7 +39,7 @@ struct Automaton {
   const Position* follows;             // in order of preference; those of 0 start a match
 };
 
-// The steps of both passes. Sets of one word stay in a register.
+// The steps of both passes. Sets of one or two words have just `MaxWords`, and stay in registers.
 template <unsigned MaxWords>
 struct Stepper {
   using Set = std::array<std::uint32_t, MaxWords>;
@@ -50,7 +50,7 @@ struct Stepper {
   };
 
   [[nodiscard]] LOCKSTEP_INLINE unsigned words() const {
-    return MaxWords == 1 ? 1 : automaton.words;
+    return MaxWords <= 2 ? MaxWords : automaton.words;
   }
   static LOCKSTEP_INLINE bool has(const std::uint32_t* set, Position position) {
     return (set[MaxWords == 1 ? 0 : position / 32] >> position % 32 & 1) != 0;
@@ -75,16 +75,21 @@ struct Stepper {
       }
     }
   }
-  [[nodiscard]] LOCKSTEP_INLINE Set filled(std::uint32_t bits) const {
-    Set set;
+  LOCKSTEP_INLINE void fill(Set& set, std::uint32_t bits) const {
     for (unsigned word = 0; word < words(); ++word) {
       set[word] = bits;
     }
+  }
+  [[nodiscard]] LOCKSTEP_INLINE Set filled(std::uint32_t bits) const {
+    Set set;
+    fill(set, bits);
     return set;
   }
   [[nodiscard]] LOCKSTEP_INLINE Set only(Position position) const {
-    Set set = filled(0);
-    set[MaxWords == 1 ? 0 : position / 32] = 1U << position % 32;
+    Set set;
+    for (unsigned word = 0; word < words(); ++word) {
+      set[word] = word == position / 32 ? 1U << position % 32 : 0;
+    }
     return set;
   }
   // What is live after the last token. If more may come, anything might be.
@@ -131,7 +136,8 @@ struct Stepper {
   // `live` may be a part of the whole set, and lack position 0.
   template <bool IsWhole = false>
   LOCKSTEP_INLINE void step_back(Set& live, const std::uint32_t* passed) const {
-    Set before = filled(0);
+    Set before;
+    fill(before, 0);
     unite_rows(automaton.preceding, live, automaton.joined, before);
     const std::uint32_t is_whitespace = 0 - (passed[0] & 1);
     const std::uint32_t can_end = IsWhole ? ~0U : 0 - (live[0] & 1);

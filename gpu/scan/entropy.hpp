@@ -96,11 +96,11 @@ LOCKSTEP_INLINE bool starts_hot(const Text& text, Offset block, const Bytes& win
   const Offset probe = block * block_bytes;
   Offset first = probe;
   Offset end = probe;
-  while (end < std::min<Offset>(text.size, probe + blob_bytes) && is_in(set::solid, text, end)) {
+  while (end < std::min<Offset>(text.size, probe + blob_bytes) && text.is(set::solid, end)) {
     ++end;
   }
   while (end > probe && first > 0 && probe - first < blob_bytes - 1 &&
-         is_in(set::solid, text, first - 1)) {
+         text.is(set::solid, first - 1)) {
     --first;
   }
   return end - first >= blob_bytes && has_hot_row(text, first, end);

@@ -8,14 +8,14 @@
 
 namespace lockstep::scan {
 
-// The kind and the length of a token at a suspect.
+// The kind of the token at a suspect, and its length if a tile decided it.
 class Verdict {
  public:
-  static constexpr Offset too_long = 2047;
+  static constexpr unsigned longest = 2047;
 
   Verdict() = default;
-  LOCKSTEP_INLINE Verdict(Kind kind, Offset length)
-      : bits_((length < too_long ? length : too_long) * 32 + static_cast<unsigned>(kind)) {}
+  LOCKSTEP_INLINE Verdict(Kind kind, unsigned length)
+      : bits_(length * 32 + static_cast<unsigned>(kind)) {}
 
   [[nodiscard]] LOCKSTEP_INLINE Kind kind() const { return static_cast<Kind>(bits_ % 32); }
   [[nodiscard]] LOCKSTEP_INLINE Offset length() const { return bits_ / 32; }

@@ -195,8 +195,8 @@ Marks mark(gpu::Stream& stream, gpu::Workspace& workspace, gpu::Scratch& scratch
                           own.take<std::uint32_t>(blocks).data()};
   {
     const gpu::Phase phase(stream, "sift");
-    gpu::launch<sift_kernel>(stream, {divide_up<Offset>(blocks, sift_threads), sift_threads},
-                             verdicts);
+    gpu::launch<sift_kernel>(
+        stream, {divide_up<Offset>(blocks, SiftTile::own_blocks), SiftTile::threads}, verdicts);
   }
   const auto count = divide_up<Offset>(text.size - begin, Segments::bytes);
   const auto take = [&] { return own.take<Offset>(count).data(); };

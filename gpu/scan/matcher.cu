@@ -234,7 +234,8 @@ Events match(gpu::Stream& stream, gpu::Workspace& workspace, gpu::Scratch& scrat
                       scratch.take<Offset>(groups + 1).data(), scratch.take<Progress>(1).data()};
   Position* last_state = scratch.take<Position>(1).data();
   const Settle job{automaton, tokens, range, events, last_state};
-  (automaton.words == 1 ? find_events<1> : find_events<max_position_words>)(stream, workspace, job);
+  constexpr std::array by_words{find_events<1>, find_events<2>, find_events<max_position_words>};
+  by_words.at(std::min(automaton.words, 3U) - 1)(stream, workspace, job);
   const gpu::Phase phase(stream, "select");
   gpu::prefix_sum(stream, workspace, groups, CountBegins{events});
   gpu::for_each(stream, 1, job);

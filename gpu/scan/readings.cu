@@ -5,17 +5,32 @@
 namespace lockstep::scan {
 namespace {
 
+// The sum is over warps of tokens, and a ballot does the rest.
 struct RankTokens {
-  [[nodiscard]] __device__ Offset value(Offset token) const {
-    return tokens.is_whitespace(token) ? 0 : 1;
+  [[nodiscard]] __device__ bool is_significant(Offset token) const {
+    return token < tokens.count && !tokens.is_whitespace(token);
   }
-  __device__ void store(Offset token, Offset rank) const { ranks[token] = rank; }
+  [[nodiscard]] __device__ Offset value(Offset warp) const {
+    unsigned count = 0;
+    for (unsigned lane = 0; lane < gpu::warp_lanes; ++lane) {
+      count += is_significant(warp * gpu::warp_lanes + lane) ? 1 : 0;
+    }
+    return count;
+  }
+  __device__ void store(Offset warp, Offset rank) const { warp_ranks[warp] = rank; }
   __device__ void operator()(Offset token) const {
-    if (!tokens.is_whitespace(token)) {
-      magnitudes[ranks[token]] = tokens.magnitude(token);
+    const unsigned significant = __ballot_sync(gpu::all_lanes, is_significant(token));
+    if (token < tokens.count) {
+      const Offset rank = warp_ranks[token / gpu::warp_lanes] +
+                          __popc(significant & ((1U << gpu::lane_index()) - 1));
+      ranks[token] = rank;
+      if (is_significant(token)) {
+        magnitudes[rank] = tokens.magnitude(token);
+      }
     }
   }
   TokenView tokens;
+  Offset* warp_ranks;
   Offset* ranks;
   std::int64_t* magnitudes;
 };
@@ -23,9 +38,11 @@ struct RankTokens {
 void read_magnitudes(gpu::Stream& stream, gpu::Workspace& workspace, const TokenView& tokens,
                      Offset* ranks, std::int64_t* magnitudes) {
   const gpu::Phase phase(stream, "magnitudes");
-  const RankTokens ranked{tokens, ranks, magnitudes};
-  gpu::prefix_sum(stream, workspace, tokens.count, ranked);
-  gpu::for_each(stream, tokens.count, ranked);
+  gpu::Scratch scratch(workspace);
+  const auto warps = divide_up<Offset>(tokens.count, gpu::warp_lanes);
+  const RankTokens ranked{tokens, scratch.take<Offset>(warps + 1).data(), ranks, magnitudes};
+  gpu::prefix_sum(stream, workspace, warps, ranked);
+  gpu::for_each(stream, warps * gpu::warp_lanes, ranked);
 }
 
 void read_spectrum(gpu::Stream& stream, const Spectrum& spectrum) {

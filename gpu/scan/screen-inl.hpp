@@ -56,9 +56,9 @@ class Screener {
  public:
   LOCKSTEP_INLINE explicit Screener(const Planes<Word>& planes)
       : planes_(planes),
-        digit_(is<digits>(planes)),
-        letter_(is<letters>(planes)),
-        hex_(is < digits | byte_range('a', 'f') | byte_range('A', 'F') > (planes)),
+        digit_(is<bytes_of(set::digit)>(planes)),
+        letter_(is<bytes_of(set::letter)>(planes)),
+        hex_(is<bytes_of(set::hex)>(planes)),
         word_(digit_ | letter_ | is_one_of<'_'>(planes)),
         space_(is_one_of<' '>(planes)),
         plus_(is_one_of<'+'>(planes)),
@@ -70,7 +70,7 @@ class Screener {
 
   [[nodiscard]] LOCKSTEP_INLINE Screen<Word> screen() const {
     const Word high = planes_[7];
-    const Word blank = is_one_of<' ', '\t', '\n', '\f', '\r'>(planes_);
+    const Word blank = is<bytes_of(set::blank)>(planes_);
     const Word clock = run_of<2>(digit_) & colon_ >> 2 & run_of<2>(digit_) >> 3;
     const Word fraction = dot_ & digit_ >> 1;
     const Word dotted = digits_before(fraction);
@@ -92,9 +92,6 @@ class Screener {
   }
 
  private:
-  static constexpr ByteSet digits = byte_range('0', '9');
-  static constexpr ByteSet letters = byte_range('a', 'z') | byte_range('A', 'Z');
-
   // Longer numbers are suspects anyway.
   [[nodiscard]] LOCKSTEP_INLINE Word digits_before(Word marks) const {
     return leading_to<16>(digit_, digit_ & marks >> 1);

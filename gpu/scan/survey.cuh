@@ -33,9 +33,9 @@ struct FindBlob {
     bool is_blob = block < tree.blocks && (tree.nodes[block] & set::cool) == 0;
     if (!is_blob && (tree.nodes[root] & set::cool) == 0 && probe < text.size &&
         ((tree.nodes[block] | tree.nodes[block - min(block, Offset{1})]) & set::solid) != 0 &&
-        is_in(set::solid, text, probe)) {
+        text.is(set::solid, probe)) {
       const auto after = divide_up<Offset>(text.run_end(set::solid, probe), block_bytes);
-      const auto first = divide_up<Offset>(run_start(text, tree, set::solid, probe), block_bytes);
+      const auto first = divide_up<Offset>(text.run_start(set::solid, probe), block_bytes);
       is_blob = tree.leap(set::cool, first, true) < after;
     }
     blobs[block] = is_blob ? 1 : 0;

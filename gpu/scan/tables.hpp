@@ -8,48 +8,12 @@
 
 #include "gpu/runtime/bits.hpp"
 #include "gpu/runtime/utf8.hpp"
+#include "gpu/scan/byte_sets.hpp"
 #include "reference/scan/unicode.hpp"
 
 namespace lockstep::scan {
 
 using Offset = std::uint64_t;
-
-// Sets of bytes, one bit each. A rule takes a run of one of them at a time.
-using ByteSets = std::uint32_t;
-namespace set {
-inline constexpr ByteSets digit = 1U << 0;
-inline constexpr ByteSets word_byte = 1U << 1;
-inline constexpr ByteSets hex = 1U << 2;
-inline constexpr ByteSets letter = 1U << 3;
-inline constexpr ByteSets upper = 1U << 4;
-inline constexpr ByteSets lower = 1U << 5;
-inline constexpr ByteSets blank = 1U << 6;  // so far in the order of syntax::ByteClass
-inline constexpr ByteSets solid = 1U << 7;  // not blank
-inline constexpr ByteSets zero = 1U << 8;
-inline constexpr ByteSets alnum = 1U << 9;
-inline constexpr ByteSets digit_or_lower = 1U << 10;
-inline constexpr ByteSets digit_or_upper = 1U << 11;
-inline constexpr ByteSets base64 = 1U << 12;
-inline constexpr ByteSets scheme = 1U << 13;
-inline constexpr ByteSets url = 1U << 14;
-inline constexpr ByteSets jwt = 1U << 15;
-inline constexpr ByteSets mailbox = 1U << 16;
-inline constexpr ByteSets domain = 1U << 17;
-inline constexpr ByteSets path = 1U << 18;
-inline constexpr ByteSets high = 1U << 19;
-inline constexpr ByteSets joiner = 1U << 20;  // after which letters may be more than a Word
-inline constexpr ByteSets before_path = 1U << 21;
-inline constexpr ByteSets vowel = 1U << 22;
-inline constexpr ByteSets backslash = 1U << 23;
-// These also hold some other bytes, by what stands around them.
-inline constexpr ByteSets word = 1U << 24;
-inline constexpr ByteSets double_quoted = 1U << 25;
-inline constexpr ByteSets single_quoted = 1U << 26;
-inline constexpr ByteSets duration = 1U << 27;
-inline constexpr ByteSets grouped = 1U << 28;
-// Not of a byte, but of a block of text: its first byte is not one of 48 hot ones.
-inline constexpr ByteSets cool = 1U << 29;
-}  // namespace set
 
 template <class Pairs>
 LOCKSTEP_INLINE const unicode::Pair& last_from(const Pairs& pairs, char32_t character) {

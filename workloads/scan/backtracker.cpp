@@ -84,8 +84,8 @@ class Backtracker {
         tokens_(job.tokens),
         facts_(job),
         slots_(pattern_->program.slots),
-        is_plain_search_(pattern_->program.registers.empty() &&
-                         std::ranges::count(steps_, Step::Type::longest, &Step::type) == 0) {}
+        has_longest_(std::ranges::count(steps_, Step::Type::longest, &Step::type) > 0),
+        is_plain_search_(pattern_->program.registers.empty() && !has_longest_) {}
 
   Found scan() {
     Found found;
@@ -311,7 +311,8 @@ class Backtracker {
   // Within a cycle, what is open to a path depends on the way that it came. But as long as paths
   // differ in nothing else, whatever a failed choice could not reach has been or will be tried.
   void remember(const Frame& frame, std::uint32_t goal) {
-    if (work_ - frame.work_before > worth_keeping &&
+    const bool ends_attempt = frame.best && goal == Step::none && !has_longest_;
+    if (!ends_attempt && work_ - frame.work_before > worth_keeping &&
         (frame.episode == 0 || (is_plain_search_ && !frame.best))) {
       memory_.add(key_of(frame.state, goal, frame.episode), frame.best,
                   frame.episode == 0 && frame.state.slots == 0 && frame.best.slots == 0);
@@ -353,7 +354,7 @@ class Backtracker {
   TokenView tokens_;
   TokenFacts facts_;
   Slots slots_;
-  bool is_plain_search_;
+  bool has_longest_, is_plain_search_;
   Memory memory_;
   std::vector<Frame> frames_;
   std::vector<Link> links_{1};

@@ -44,6 +44,7 @@ void Compiled::note_needs() {
       history = std::max(history, 1U);
     }
   });
+  clues = is_sequential ? Clues() : clues_of(tree.root);
 }
 
 void Compiled::prepare_backtracking() {

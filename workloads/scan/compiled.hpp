@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "workloads/scan/byte_matcher.hpp"
+#include "workloads/scan/clues.hpp"
 #include "workloads/scan/packed_automaton.hpp"
 #include "workloads/scan/test_builder.hpp"
 
@@ -24,6 +25,7 @@ struct Compiled {
   bool is_sequential = false;  // a scan cannot start in the middle of the input
   bool has_brackets = false, has_fields = false;
   std::vector<std::string> guards;
+  Clues clues;
 
   std::optional<PackedAutomaton> automaton;
   std::string why_no_automaton;

@@ -1,5 +1,4 @@
 #include "gpu/scan/entropy.hpp"
-#include "gpu/scan/lexer.hpp"
 #include "workloads/scan/host_engine.hpp"
 
 namespace lockstep::scan::on_host {
@@ -47,6 +46,13 @@ class LateTree {
   Offset blocks_read_ = 0;
 };
 
+#define LOCKSTEP_RULE LOCKSTEP_INLINE
+#define LOCKSTEP_RARE_RULE LOCKSTEP_RARE
+namespace rules {
+using Text = Runs<LateTree::Leaper>;
+#include "gpu/scan/lexer-inl.hpp"
+}  // namespace rules
+
 // Bytes that may lie partly outside their text.
 struct BytesFrom {
   unsigned operator[](unsigned index) const { return (*text)[first + index]; }
@@ -74,9 +80,9 @@ const std::uint8_t* Engine::find_blobs(const Text& text, Offset first, const std
         (after != 0 ? 0 : std::countr_zero(block + 1 == blocks ? 0 : blanks[block + 1]));
     if (solid_bytes >= int{blob_bytes} && blobs[block] == 0 &&
         starts_hot(text, block, BytesFrom{&text, probe + 1 - EntropyWindow::width})) {
-      const Offset start = run_start(text, NoLeaps(), set::solid, probe);
+      const Offset start = Runs<NoLeaps>{text}.run_start(set::solid, probe);
       const auto end =
-          divide_up<Offset>(long_run_end(text, NoLeaps(), set::solid, probe), block_bytes);
+          divide_up<Offset>(Runs<NoLeaps>{text}.run_end(set::solid, probe), block_bytes);
       std::fill(blobs + divide_up<Offset>(start, block_bytes), blobs + end, 1);
       for (Offset held = std::max(first, start / block_bytes); held < end; ++held) {
         sieves[held].suspects = ~blanks[held];
@@ -94,7 +100,8 @@ TokenView Engine::lex(const Window& window) {
   std::uint32_t* const blanks = blanks_.take(room);
   screen_(text, first, sieves, blanks);
   LateTree tree(text);
-  Lexer lexer(Runs<LateTree::Leaper>{text, {&tree}}, find_blobs(text, first, blanks, sieves));
+  rules::Lexer lexer({text, {&tree}});
+  const std::uint8_t* const blobs = find_blobs(text, first, blanks, sieves);
 
   Offset* __restrict const starts = starts_.take(window.end - window.begin + 1 + batch);
   Kind* __restrict const kinds = kinds_.take(window.end - window.begin + batch);
@@ -117,7 +124,7 @@ TokenView Engine::lex(const Window& window) {
         }
       },
       [&](Offset start) {
-        const Token token = lexer.token_at(start);
+        const rules::Token token = lexer.token_at(start, blobs);
         starts[count] = start;
         kinds[count++] = token.kind;
         return token.end;

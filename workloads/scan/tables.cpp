@@ -8,46 +8,6 @@
 namespace lockstep::scan {
 namespace {
 
-void fill_sets(std::array<ByteSets, 256>& sets) {
-  const auto add = [&](ByteSets to, std::string_view bytes) {
-    for (const char byte : bytes) {
-      sets.at(static_cast<std::uint8_t>(byte)) |= to;
-    }
-  };
-  const auto add_all_but = [&](ByteSets to, std::string_view bytes) {
-    for (std::size_t byte = 0; byte < sets.size(); ++byte) {
-      sets.at(byte) |= bytes.find(static_cast<char>(byte)) == std::string_view::npos ? to : 0;
-    }
-  };
-  using namespace set;
-  constexpr ByteSets of_alnums =
-      alnum | word_byte | word | base64 | scheme | jwt | mailbox | domain | path;
-  add(of_alnums | digit | hex | digit_or_lower | digit_or_upper | duration | grouped, "0123456789");
-  add(of_alnums | letter | lower | digit_or_lower, "abcdefghijklmnopqrstuvwxyz");
-  add(of_alnums | letter | upper | digit_or_upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-  add(hex, "abcdefABCDEF");
-  add(vowel, "aeiouAEIOU");
-  add(zero, "0");
-  add(backslash, "\\");
-  add(word_byte | word, "_");
-  add(base64, "+/");
-  add(scheme, "+.-");
-  add(jwt, "_-");
-  add(mailbox, "._%+-");
-  add(domain, ".-");
-  add(path, "/\\._~-");
-  add(joiner, "+.-:_%@/=");
-  add(before_path, " \t\n\r\"'([{");
-  add(blank, " \t\n\f\r");
-  add_all_but(solid, " \t\n\f\r");
-  add_all_but(url, " \t\n\f\r\"<>");
-  add_all_but(double_quoted, "\"\n");
-  add_all_but(single_quoted, "'\n");
-  for (std::size_t byte = 0x80; byte < sets.size(); ++byte) {
-    sets.at(byte) |= high | joiner;
-  }
-}
-
 Kind plain_kind(char byte, ByteSets sets) {
   if ((sets & set::word_byte) != 0) {
     return (sets & set::digit) != 0 ? Kind::number : Kind::word;
@@ -77,7 +37,7 @@ void add_symbols(Tables& tables, std::string_view list, std::uint64_t sort) {
 
 Tables make_tables() {
   Tables tables{};
-  fill_sets(tables.sets);
+  tables.sets = sets_by_byte;
   for (std::size_t byte = 0; byte < tables.sets.size(); ++byte) {
     tables.plain_kinds.at(byte) = plain_kind(static_cast<char>(byte), tables.sets.at(byte));
   }

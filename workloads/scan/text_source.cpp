@@ -20,6 +20,34 @@ Offset significant_tokens(on_host::Engine& engine, const Window& window) {
   return tokens.count - std::count(tokens.kinds, tokens.kinds + tokens.count, Kind::whitespace);
 }
 
+class ClueFinder {
+ public:
+  ClueFinder(const Input& input, const Clues& clues, Offset end)
+      : input_(&input), clues_(&clues), end_(end), places_(clues.texts.size()) {}
+
+  // Or the end. Offsets must not go back.
+  Offset first_from(Offset offset) {
+    const std::uint8_t* bytes = input_->bytes.data() + (offset - input_->origin);
+    Offset first = end_;
+    for (std::size_t index = 0; const std::string& text : clues_->texts) {
+      std::optional<Offset>& place = places_[index++];
+      if (place < offset) {
+        const void* found = memmem(bytes, end_ - offset, text.data(), text.size());
+        place =
+            found == nullptr ? end_ : offset + (static_cast<const std::uint8_t*>(found) - bytes);
+      }
+      first = std::min(first, place.value_or(end_));
+    }
+    return first;
+  }
+
+ private:
+  const Input* input_;
+  const Clues* clues_;
+  Offset end_;
+  std::vector<std::optional<Offset>> places_;
+};
+
 }  // namespace
 
 Offset safe_cut_from(const Input& input, Offset offset, Offset limit) {
@@ -58,12 +86,11 @@ Window lines(const Input& input, Offset begin, Offset end, Offset before, Offset
           origin, begin - origin, end - origin, end < input.end() || !input.is_last};
 }
 
-Offset TextSource::history_start(on_host::Engine& engine, Offset from) const {
+Offset TextSource::cut_before(on_host::Engine& engine, Offset from, unsigned tokens) const {
   Offset begin = safe_cut_up_to(input(), from);
-  for (Offset history = 0, back = 8 * pattern().history;
-       history < pattern().history && begin > input().origin; back *= 2) {
+  for (Offset found = 0, back = 8 * tokens; found < tokens && begin > input().origin; back *= 2) {
     const Offset earlier = safe_cut_up_to(input(), begin - std::min(back, begin - input().origin));
-    history += significant_tokens(engine, lines(input(), earlier, begin));
+    found += significant_tokens(engine, lines(input(), earlier, begin));
     begin = earlier;
   }
   return begin;
@@ -77,11 +104,12 @@ Window TextSource::window(on_host::Engine& engine, Offset from, Offset to) const
   const bool needs_history =
       pattern().history > 0 &&
       (std::ranges::any_of(bytes, is_plainly_significant) || significant_tokens(engine, own) > 0);
-  return with_margins(needs_history ? history_start(engine, from) : own.origin + own.begin, to);
+  return with_margins(
+      needs_history ? cut_before(engine, from, pattern().history) : own.origin + own.begin, to);
 }
 
 Offset TextSource::needed_from(on_host::Engine& engine, Offset from) const {
-  return with_margins(history_start(engine, from), from).origin;
+  return with_margins(cut_before(engine, from, pattern().history), from).origin;
 }
 
 Window TextSource::with_margins(Offset begin, Offset to) const {
@@ -101,9 +129,39 @@ Job TextSource::job(const Window& window, TokenView tokens, const Cursor& from) 
           window.is_open};
 }
 
-Found TextSource::scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const {
+Found TextSource::scan_every_line(on_host::Engine& engine, const Cursor& from, Offset to) const {
   const Window own = window(engine, from.offset, to);
   return engine.match(job(own, engine.lex(own), from));
+}
+
+// Where clues are close together, ever more is lexed at a time.
+Found TextSource::scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const {
+  const Clues& clues = pattern().clues;
+  if (clues.texts.empty()) {
+    return scan_every_line(engine, from, to);
+  }
+  constexpr Offset short_bytes = 256;
+  ClueFinder finder(input(), clues, to);
+  Found all{{}, from};
+  for (Offset end = from.offset, reach = 0; end < to;) {
+    const Offset clue = finder.first_from(all.next.offset);
+    const bool is_over =
+        clue == to && (clues.lead == 0 || (to == input().end() && input().is_last));
+    const Offset line = is_over ? to : safe_cut_up_to(input(), std::max(clue, end), end);
+    const Offset resume = is_over || line <= end ? line : cut_before(engine, line, clues.lead);
+    reach =
+        resume > end + short_bytes ? 0 : std::max({2 * reach, short_bytes, end - all.next.offset});
+    if (resume > end) {
+      all.next.offset = end = resume;
+    }
+    if (end < to) {
+      end = cut_from(std::min(std::max(clue + 1, end + reach), to), to);
+      const Found more = scan_every_line(engine, all.next, end);
+      all.spans.insert(all.spans.end(), more.spans.begin(), more.spans.end());
+      all.next = more.next;
+    }
+  }
+  return all;
 }
 
 // Kernels have a stream of their own, so that the next stretch goes up while they run.

@@ -26,7 +26,10 @@ class TextSource : public Source {
   [[nodiscard]] Offset needed_from(on_host::Engine& engine, Offset from) const;
 
  private:
-  [[nodiscard]] Offset history_start(on_host::Engine& engine, Offset from) const;
+  // A safe cut with that many significant tokens between it and the line of `from`, if there is
+  // one.
+  [[nodiscard]] Offset cut_before(on_host::Engine& engine, Offset from, unsigned tokens) const;
+  Found scan_every_line(on_host::Engine& engine, const Cursor& from, Offset to) const;
   // All that a scan of this stretch reads.
   [[nodiscard]] Window window(on_host::Engine& engine, Offset from, Offset to) const;
   [[nodiscard]] Window with_margins(Offset begin, Offset to) const;

@@ -1,12 +1,8 @@
-#pragma once
-
-#include "gpu/scan/shapes.hpp"
-
-namespace lockstep::scan {
+// The forms of a Timestamp. Each gives its end, or `no_end`.
 
 enum class ClockForm : std::uint8_t { any, with_seconds, apache };
 
-LOCKSTEP_INLINE Offset zone_end(const Text& text, Offset at, ClockForm form) {
+LOCKSTEP_RULE Offset zone_end(const Text& text, Offset at, ClockForm form) {
   const auto is_sign = [&](Offset index) { return text[index] == '+' || text[index] == '-'; };
   if ((text[at] | 32) == 'z') {
     return at + 1;
@@ -21,7 +17,7 @@ LOCKSTEP_INLINE Offset zone_end(const Text& text, Offset at, ClockForm form) {
   return has_shape(text, minutes, "dd") ? minutes + 2 : at + 3;
 }
 
-LOCKSTEP_RARE Offset clock_end(Text text, Offset at, ClockForm form) {
+LOCKSTEP_RARE_RULE Offset clock_end(Text text, Offset at, ClockForm form) {
   if (!has_shape(text, at, "dd:dd")) {
     return no_end;
   }
@@ -30,9 +26,7 @@ LOCKSTEP_RARE Offset clock_end(Text text, Offset at, ClockForm form) {
   }
   Offset end = at + 8;
   if (has_shape(text, end, ".d")) {
-    for (++end; text.is(set::digit, end);) {
-      ++end;
-    }
+    end = text.run_end(set::digit, end + 1);
   }
   const Offset zoned = zone_end(text, end, form);
   const bool has_zone =
@@ -40,13 +34,13 @@ LOCKSTEP_RARE Offset clock_end(Text text, Offset at, ClockForm form) {
   return has_zone ? zoned : unless_before(set::digit, text, end);
 }
 
-LOCKSTEP_INLINE bool is_month(const Text& text, Offset at) {
+LOCKSTEP_RULE bool is_month(const Text& text, Offset at) {
   return text.tables->is_symbol(text[at] | text[at + 1] << 8 | text[at + 2] << 16 | 0x202020,
                                 Tables::month);
 }
 
 // With a space as its fourth byte.
-LOCKSTEP_INLINE Offset syslog_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset syslog_end(const Text& text, Offset at) {
   const Offset day = at + (text[at + 4] == ' ' ? 5 : 4);
   const unsigned digits = count_of(set::digit, text, day, 2);
   return digits > 0 && text[day + digits] == ' ' && value_of(text, day, digits) - 1 < 31 &&
@@ -55,13 +49,13 @@ LOCKSTEP_INLINE Offset syslog_end(const Text& text, Offset at) {
              : no_end;
 }
 
-LOCKSTEP_INLINE bool is_gregorian(unsigned year, unsigned month, unsigned day) {
+LOCKSTEP_RULE bool is_gregorian(unsigned year, unsigned month, unsigned day) {
   const bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
   const unsigned february = is_leap ? 29 : 28;
   return month - 1 < 12 && day - 1 < (month == 2 ? february : 30 + (month + month / 8) % 2);
 }
 
-LOCKSTEP_INLINE Offset date_end(const Text& text, Offset at, unsigned digits) {
+LOCKSTEP_RULE Offset date_end(const Text& text, Offset at, unsigned digits) {
   if (digits == 4) {
     const bool is_date =
         has_shape(text, at + 4, "-dd-dd") ||
@@ -82,7 +76,7 @@ LOCKSTEP_INLINE Offset date_end(const Text& text, Offset at, unsigned digits) {
 }
 
 // The forms that start with up to four digits.
-LOCKSTEP_RARE Offset numeric_timestamp_end(Text text, Offset at, unsigned digits) {
+LOCKSTEP_RARE_RULE Offset numeric_timestamp_end(Text text, Offset at, unsigned digits) {
   if (digits == 2 && text[at + 2] == ':') {
     return clock_end(text, at, ClockForm::any);
   }
@@ -98,5 +92,3 @@ LOCKSTEP_RARE Offset numeric_timestamp_end(Text text, Offset at, unsigned digits
   const Offset clock = is_joined ? clock_end(text, end + 1, ClockForm::any) : no_end;
   return clock != no_end ? clock : end;
 }
-
-}  // namespace lockstep::scan

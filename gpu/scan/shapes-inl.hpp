@@ -1,29 +1,23 @@
 // The typed rules that read only a few bytes. Each gives its token's end, or `no_end`.
-#pragma once
-
-#include <cstddef>
-
-#include "gpu/scan/tables.hpp"
-
-namespace lockstep::scan {
 
 inline constexpr Offset no_end = 0;
 
 // In a shape, `d` is a digit, `x` a hex digit, and anything else itself.
 template <std::size_t Size>
-LOCKSTEP_INLINE bool has_shape(const Text& text, Offset at, const char (&shape)[Size]) {
-  for (std::size_t index = 0; index + 1 < Size; ++index) {
+LOCKSTEP_RULE bool has_shape(const Text& text, Offset at, const char (&shape)[Size]) {
+  unsigned faults = 0;
+  LOCKSTEP_UNROLL_ON_CARD
+  for (unsigned index = 0; index + 1 < Size; ++index) {
     const char wanted = shape[index];
-    if (wanted == 'd' || wanted == 'x' ? !text.is(wanted == 'd' ? set::digit : set::hex, at + index)
-                                       : text[at + index] != static_cast<unsigned>(wanted)) {
-      return false;
-    }
+    faults |= wanted == 'd' || wanted == 'x'
+                  ? ~text.sets_at(at + index) & (wanted == 'd' ? set::digit : set::hex)
+                  : text[at + index] ^ wanted;
   }
-  return true;
+  return faults == 0;
 }
 
 // How many bytes of the set there are, up to `most`.
-LOCKSTEP_INLINE unsigned count_of(ByteSets sets, const Text& text, Offset at, unsigned most) {
+LOCKSTEP_RULE unsigned count_of(ByteSets sets, const Text& text, Offset at, unsigned most) {
   unsigned count = 0;
   while (count < most && text.is(sets, at + count)) {
     ++count;
@@ -31,7 +25,7 @@ LOCKSTEP_INLINE unsigned count_of(ByteSets sets, const Text& text, Offset at, un
   return count;
 }
 
-LOCKSTEP_INLINE unsigned value_of(const Text& text, Offset at, unsigned digits) {
+LOCKSTEP_RULE unsigned value_of(const Text& text, Offset at, unsigned digits) {
   unsigned value = 0;
   for (unsigned index = 0; index < digits; ++index) {
     value = value * 10 + text[at + index] - '0';
@@ -39,12 +33,12 @@ LOCKSTEP_INLINE unsigned value_of(const Text& text, Offset at, unsigned digits) 
   return value;
 }
 
-LOCKSTEP_INLINE Offset unless_before(ByteSets stops, const Text& text, Offset end) {
+LOCKSTEP_RULE Offset unless_before(ByteSets stops, const Text& text, Offset end) {
   return text.is(stops, end) ? no_end : end;
 }
 
 // At a `+`.
-LOCKSTEP_RARE Offset international_phone_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset international_phone_end(Text text, Offset at) {
   const unsigned first_group = count_of(set::digit, text, at + 1, 16);
   if (first_group == 0 || text[at + 1] == '0') {
     return no_end;
@@ -71,7 +65,7 @@ LOCKSTEP_RARE Offset international_phone_end(Text text, Offset at) {
   return first_group >= (is_short ? 2 : 3) ? end : no_end;
 }
 
-LOCKSTEP_INLINE Offset american_phone_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset american_phone_end(const Text& text, Offset at) {
   at += has_shape(text, at, "1-") ? 2 : 0;
   const auto is_code = [&](Offset code) {
     return text[code] >= '2' && !has_shape(text, code + 1, "11");
@@ -81,7 +75,7 @@ LOCKSTEP_INLINE Offset american_phone_end(const Text& text, Offset at) {
              : no_end;
 }
 
-LOCKSTEP_RARE Offset uuid_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset uuid_end(Text text, Offset at) {
   for (unsigned index = 0; index < 36; ++index) {
     const bool is_dash = index == 8 || index == 13 || index == 18 || index == 23;
     if (is_dash ? text[at + index] != '-' : !text.is(set::hex, at + index)) {
@@ -92,7 +86,7 @@ LOCKSTEP_RARE Offset uuid_end(Text text, Offset at) {
 }
 
 // With a `:` or `-` as its third byte.
-LOCKSTEP_INLINE Offset mac_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset mac_end(const Text& text, Offset at) {
   for (unsigned pair = 0; pair < 18; pair += 3) {
     if (!has_shape(text, at + pair, "xx") || (pair < 15 && text[at + pair + 2] != text[at + 2])) {
       return no_end;
@@ -102,7 +96,7 @@ LOCKSTEP_INLINE Offset mac_end(const Text& text, Offset at) {
   return text[end] == ':' || text[end] == '-' ? no_end : unless_before(set::alnum, text, end);
 }
 
-LOCKSTEP_INLINE Offset address_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset address_end(const Text& text, Offset at) {
   for (int part = 0; part < 4; ++part) {
     if (part > 0 && text[at++] != '.') {
       return no_end;
@@ -116,19 +110,19 @@ LOCKSTEP_INLINE Offset address_end(const Text& text, Offset at) {
   return at;
 }
 
-LOCKSTEP_INLINE Offset unless_address_goes_on(const Text& text, Offset end) {
+LOCKSTEP_RULE Offset unless_address_goes_on(const Text& text, Offset end) {
   return text[end] == '.' ? no_end : unless_before(set::alnum, text, end);
 }
 
 // From the end of its address.
-LOCKSTEP_INLINE Offset cidr_end(const Text& text, Offset slash) {
+LOCKSTEP_RULE Offset cidr_end(const Text& text, Offset slash) {
   const unsigned digits = text[slash] == '/' ? count_of(set::digit, text, slash + 1, 2) : 0;
   return digits > 0 && value_of(text, slash + 1, digits) <= 32
              ? unless_address_goes_on(text, slash + 1 + digits)
              : no_end;
 }
 
-LOCKSTEP_RARE Offset ipv6_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset ipv6_end(Text text, Offset at) {
   unsigned groups = 0;
   unsigned gaps = 0;
   bool has_letter = false;
@@ -153,7 +147,7 @@ LOCKSTEP_RARE Offset ipv6_end(Text text, Offset at) {
 }
 
 // `end` if the card that ends there passes its checks.
-LOCKSTEP_RARE Offset checked_card_end(Text text, Offset at, Offset end) {
+LOCKSTEP_RARE_RULE Offset checked_card_end(Text text, Offset at, Offset end) {
   unsigned sum = 0;
   bool is_doubled = false;
   for (Offset index = end; index-- > at;) {
@@ -166,7 +160,7 @@ LOCKSTEP_RARE Offset checked_card_end(Text text, Offset at, Offset end) {
 }
 
 // After four digits and a space or `-`.
-LOCKSTEP_INLINE Offset grouped_card_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset grouped_card_end(const Text& text, Offset at) {
   if (!has_shape(text, at + 5, "dddd")) {
     return no_end;
   }
@@ -185,12 +179,12 @@ LOCKSTEP_INLINE Offset grouped_card_end(const Text& text, Offset at) {
 }
 
 // At a `#`.
-LOCKSTEP_INLINE Offset hex_color_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset hex_color_end(const Text& text, Offset at) {
   const unsigned digits = count_of(set::hex, text, at + 1, 7);
   return digits == 3 || digits == 6 ? unless_before(set::word_byte, text, at + 1 + digits) : no_end;
 }
 
-LOCKSTEP_INLINE Offset unit_end(const Text& text, Offset at, unsigned sorts) {
+LOCKSTEP_RULE Offset unit_end(const Text& text, Offset at, unsigned sorts) {
   Offset found = no_end;
   std::uint64_t symbol = 0;
   for (unsigned length = 1; length <= Tables::longest_symbol && text[at] > ' '; ++length) {
@@ -204,7 +198,7 @@ LOCKSTEP_INLINE Offset unit_end(const Text& text, Offset at, unsigned sorts) {
 }
 
 // From the end of its number.
-LOCKSTEP_RARE Offset quantity_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset quantity_end(Text text, Offset at) {
   const char32_t next = text[at] < 0x80 ? text[at] : text.wide_at(at).code_point;
   const unsigned length = text[at] < 0x80 ? 1 : text.wide_at(at).bytes;
   const bool is_separator =
@@ -212,5 +206,3 @@ LOCKSTEP_RARE Offset quantity_end(Text text, Offset at) {
   return unit_end(text, is_separator ? at + length : at,
                   Tables::free_unit | (is_separator ? 0 : Tables::attached_unit));
 }
-
-}  // namespace lockstep::scan

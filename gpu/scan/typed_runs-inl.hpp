@@ -1,15 +1,8 @@
 // The rules whose tokens can be of any length. Each gives its token's end, or `no_end`.
-// A plain loop stands only where few starts can reach the same bytes.
-#pragma once
-
-#include "gpu/scan/runs.hpp"
-#include "gpu/scan/shapes.hpp"
-
-namespace lockstep::scan {
+// end_while stands only where few starts can reach the same bytes.
 
 // From the end of the first run of alnums, as is the next.
-template <class Text>
-LOCKSTEP_INLINE Offset url_end(const Text& text, Offset head) {
+LOCKSTEP_RULE Offset url_end(const Text& text, Offset head) {
   const Offset colon = text.run_end(set::scheme, head);
   if (!has_shape(text, colon, "://")) {
     return no_end;
@@ -18,19 +11,17 @@ LOCKSTEP_INLINE Offset url_end(const Text& text, Offset head) {
   return end > colon + 3 ? end : no_end;
 }
 
-template <class Text>
-LOCKSTEP_INLINE Offset email_end(const Text& text, Offset head) {
+LOCKSTEP_RULE Offset email_end(const Text& text, Offset head) {
   const Offset sign = text.run_end(set::mailbox, head);
   if (text[sign] != '@') {
     return no_end;
   }
   const Offset end = text.run_end(set::domain, sign + 1);
-  const Offset last_label = run_start(text, text.leaper, set::letter, end);
+  const Offset last_label = text.run_start(set::letter, end);
   return end - last_label >= 2 && text[last_label - 1] == '.' ? end : no_end;
 }
 
-template <class Text>
-LOCKSTEP_RARE Offset jwt_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset jwt_end(Text text, Offset at) {
   for (int part = 0; part < 3; ++part) {
     if (part > 0 && (text[at] != '.' || !text.is(set::jwt, at + 1))) {
       return no_end;
@@ -40,8 +31,7 @@ LOCKSTEP_RARE Offset jwt_end(Text text, Offset at) {
   return at;
 }
 
-template <class Text>
-LOCKSTEP_RARE Offset base64_end(Text text, Offset at) {
+LOCKSTEP_RARE_RULE Offset base64_end(Text text, Offset at) {
   Offset end = text.run_end(set::base64, at);
   for (const Offset body = end; text[end] == '=' && end < body + 2;) {
     ++end;
@@ -49,19 +39,17 @@ LOCKSTEP_RARE Offset base64_end(Text text, Offset at) {
   if (end - at < 16 || (end - at) % 4 != 0 || text.is(set::base64, end) || text[end] == '=') {
     return no_end;
   }
-  const auto is_all = [&](ByteSets one) { return long_run_end(text, text.leaper, one, at) == end; };
+  const auto is_all = [&](ByteSets one) { return text.run_end(one, at) == end; };
   return is_all(set::letter) || is_all(set::digit_or_lower) || is_all(set::digit_or_upper) ? no_end
                                                                                            : end;
 }
 
 // From the end of the digits: past a dot and more digits, if they are there.
-template <class Text>
-LOCKSTEP_INLINE Offset fraction_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset fraction_end(const Text& text, Offset at) {
   return has_shape(text, at, ".d") ? text.run_end(set::digit, at + 2) : at;
 }
 
-template <class Text>
-LOCKSTEP_RARE Offset coordinate_end(Text text, Offset at, unsigned most) {
+LOCKSTEP_RARE_RULE Offset coordinate_end(Text text, Offset at, unsigned most) {
   const Offset dot = text.run_end(set::digit, at);
   const Offset end = fraction_end(text, dot);
   const Offset first = text.run_end(set::zero, at);
@@ -73,8 +61,7 @@ LOCKSTEP_RARE Offset coordinate_end(Text text, Offset at, unsigned most) {
 }
 
 // `digits` is after any sign.
-template <class Text>
-LOCKSTEP_RARE Offset geo_end(Text text, Offset at, Offset digits) {
+LOCKSTEP_RARE_RULE Offset geo_end(Text text, Offset at, Offset digits) {
   const auto after_comma = [&](Offset comma) { return comma + (text[comma + 1] == ' ' ? 2 : 1); };
   const auto is_sign = [&](Offset index) { return text[index] == '+' || text[index] == '-'; };
   const Offset first = coordinate_end(text, digits, 90);
@@ -90,17 +77,14 @@ LOCKSTEP_RARE Offset geo_end(Text text, Offset at, Offset digits) {
 }
 
 // At a `$` and a digit.
-template <class Text>
-LOCKSTEP_RARE Offset money_end(Text text, Offset at) {
-  for (++at; text.is(set::digit, at) || text[at] == ',';) {
-    ++at;
-  }
+LOCKSTEP_RARE_RULE Offset money_end(Text text, Offset at) {
+  at = text.end_while(
+      at + 1, [&](Offset index) { return text.is(set::digit, index) || text[index] == ','; });
   return unless_before(set::alnum, text, text[at - 1] == ',' ? at - 1 : fraction_end(text, at));
 }
 
 // From the end of its second number, with a third to come.
-template <class Text>
-LOCKSTEP_RARE Offset version_end(Text text, Offset minor) {
+LOCKSTEP_RARE_RULE Offset version_end(Text text, Offset minor) {
   Offset end = fraction_end(text, minor);
   if (end == minor || has_shape(text, end, ".d")) {
     return no_end;
@@ -114,7 +98,7 @@ LOCKSTEP_RARE Offset version_end(Text text, Offset minor) {
 }
 
 // From the end of its number, as is the next.
-LOCKSTEP_INLINE Offset byte_size_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset byte_size_end(const Text& text, Offset at) {
   const unsigned prefix = text[at] | 32;
   if (prefix == 'k' || prefix == 'm' || prefix == 'g' || prefix == 't' || prefix == 'p' ||
       prefix == 'e') {
@@ -123,20 +107,18 @@ LOCKSTEP_INLINE Offset byte_size_end(const Text& text, Offset at) {
   return (text[at] | 32) == 'b' ? unless_before(set::alnum, text, at + 1) : no_end;
 }
 
-template <class Text>
-LOCKSTEP_INLINE Offset duration_end(const Text& text, Offset at) {
-  const Offset end = long_run_end(text, text.leaper, set::duration, at);
+LOCKSTEP_RULE Offset duration_end(const Text& text, Offset at) {
+  const Offset end = text.run_end(set::duration, at);
   return text.is(set::digit, end - 1) ? no_end : unless_before(set::alnum, text, end);
 }
 
-template <class Text>
-LOCKSTEP_INLINE Offset path_end(const Text& text, Offset at, Offset opener_end) {
+LOCKSTEP_RULE Offset path_end(const Text& text, Offset at, Offset opener_end) {
   const Offset end = text.run_end(set::path, opener_end);
   return end - at >= 3 ? end : no_end;
 }
 
 // At a 0.
-LOCKSTEP_INLINE Offset radix_end(const Text& text, Offset at) {
+LOCKSTEP_RULE Offset radix_end(const Text& text, Offset at) {
   const unsigned letter = text[at + 1] | 32;
   const auto is_digit = [&](Offset index) {
     return letter == 'x' ? text.is(set::hex, index) : text[index] - '0' < (letter == 'o' ? 8U : 2U);
@@ -144,15 +126,13 @@ LOCKSTEP_INLINE Offset radix_end(const Text& text, Offset at) {
   if ((letter != 'x' && letter != 'o' && letter != 'b') || !is_digit(at + 2)) {
     return no_end;
   }
-  for (at += 3; is_digit(at) || (text[at] == '_' && is_digit(at + 1));) {
-    ++at;
-  }
-  return at;
+  return text.end_while(at + 3, [&](Offset index) {
+    return is_digit(index) || (text[index] == '_' && is_digit(index + 1));
+  });
 }
 
 // For a number with a letter or `_` after `plain`, the end of its first reading.
-template <class Text>
-LOCKSTEP_RARE Offset long_number_end(Text text, Offset at, Offset digits, Offset plain) {
+LOCKSTEP_RARE_RULE Offset long_number_end(Text text, Offset at, Offset digits, Offset plain) {
   const Offset grouped = text.run_end(set::grouped, digits);
   const Offset fraction = fraction_end(text, grouped);
   const Offset power = fraction + (text[fraction + 1] == '+' || text[fraction + 1] == '-' ? 2 : 1);
@@ -163,5 +143,3 @@ LOCKSTEP_RARE Offset long_number_end(Text text, Offset at, Offset digits, Offset
   }
   return plain;
 }
-
-}  // namespace lockstep::scan

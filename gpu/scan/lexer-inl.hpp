@@ -1,17 +1,17 @@
 // The token that starts at an offset. The first bytes rule out most typed rules; those that remain
 // are tried in their order of precedence.
-#pragma once
+//
+// There is no include guard: this is included once for each way of holding a text, in a namespace
+// that gives Offset and Text. A Text has the functions of Runs. LOCKSTEP_RULE and
+// LOCKSTEP_RARE_RULE must be defined.
 
-#include <lockstep/scan_types.hpp>
-
-#include "gpu/scan/timestamps.hpp"
-#include "gpu/scan/typed_runs.hpp"
-
-namespace lockstep::scan {
+#include "gpu/scan/shapes-inl.hpp"
+#include "gpu/scan/timestamps-inl.hpp"
+#include "gpu/scan/typed_runs-inl.hpp"
 
 struct Token {
   // Takes a rule's result, and says whether it succeeded.
-  LOCKSTEP_INLINE bool becomes(Kind new_kind, Offset new_end) {
+  LOCKSTEP_RULE bool becomes(Kind new_kind, Offset new_end) {
     *this = {new_end, new_kind};
     return end != no_end;
   }
@@ -21,8 +21,7 @@ struct Token {
 };
 
 // Rules 5 to 8. `head` is the end of the first run of alnums, here and below.
-template <class Text>
-LOCKSTEP_INLINE bool is_identifier(Token& token, const Text& text, Offset at, Offset head) {
+LOCKSTEP_RULE bool is_identifier(Token& token, const Text& text, Offset at, Offset head) {
   const Offset length = head - at;
   const unsigned next = text[head];
   if (length >= 32) {
@@ -37,22 +36,19 @@ LOCKSTEP_INLINE bool is_identifier(Token& token, const Text& text, Offset at, Of
 }
 
 // Rules 10 and 11.
-template <class Text>
-LOCKSTEP_INLINE bool is_contact(Token& token, const Text& text, Offset at, Offset head) {
+LOCKSTEP_RULE bool is_contact(Token& token, const Text& text, Offset at, Offset head) {
   if (text[head] == ':') {
     return head - at <= 4 && token.becomes(Kind::ip, ipv6_end(text, at));
   }
   return token.becomes(Kind::email, email_end(text, head));
 }
 
-template <class Text>
-LOCKSTEP_INLINE bool is_base64(Token& token, const Text& text, Offset at, Offset head) {
+LOCKSTEP_RULE bool is_base64(Token& token, const Text& text, Offset at, Offset head) {
   return (head - at >= 14 || text.is(set::base64, head)) &&
          token.becomes(Kind::base64, base64_end(text, at));
 }
 
-template <class Text>
-LOCKSTEP_INLINE Token typed_from_letter(const Text& text, Offset at, Offset head) {
+LOCKSTEP_RULE Token typed_from_letter(const Text& text, Offset at, Offset head) {
   Token token{};
   const auto is_version = [&] {
     return (text[at] | 32) == 'v' && has_shape(text, head, ".d") && head > at + 1 &&
@@ -70,8 +66,7 @@ LOCKSTEP_INLINE Token typed_from_letter(const Text& text, Offset at, Offset head
   return is_typed ? token : Token{};
 }
 
-template <class Text>
-LOCKSTEP_INLINE Token from_letter(const Text& text, Offset at) {
+LOCKSTEP_RULE Token from_letter(const Text& text, Offset at) {
   const Offset head = text.run_end(set::alnum, at + 1);
   const ByteSets next = text.sets_at(head);
   Token token{head, Kind::word};
@@ -86,9 +81,7 @@ LOCKSTEP_INLINE Token from_letter(const Text& text, Offset at) {
 }
 
 // Rules 4 to 13, for a start with a joiner or a letter after its digits.
-template <class Text>
-LOCKSTEP_INLINE bool is_code(Token& token, const Text& text, Offset at, Offset digits,
-                             Offset head) {
+LOCKSTEP_RULE bool is_code(Token& token, const Text& text, Offset at, Offset digits, Offset head) {
   const unsigned next = text[digits];
   const Offset address = next == '.' && digits - at <= 3 ? address_end(text, at) : no_end;
   return (next == '-' && token.becomes(Kind::phone, american_phone_end(text, at))) ||
@@ -98,7 +91,7 @@ LOCKSTEP_INLINE bool is_code(Token& token, const Text& text, Offset at, Offset d
          (address != no_end && token.becomes(Kind::ip, unless_address_goes_on(text, address)));
 }
 
-LOCKSTEP_INLINE Offset card_end(const Text& text, Offset at, Offset digits) {
+LOCKSTEP_RULE Offset card_end(const Text& text, Offset at, Offset digits) {
   if (digits - at == 4 && (text[digits] == ' ' || text[digits] == '-')) {
     return grouped_card_end(text, at);
   }
@@ -106,9 +99,8 @@ LOCKSTEP_INLINE Offset card_end(const Text& text, Offset at, Offset digits) {
 }
 
 // Rules 14 to 20. `number` is the end of the digits and any fraction.
-template <class Text>
-LOCKSTEP_INLINE bool is_measure(Token& token, const Text& text, Offset at, Offset digits,
-                                Offset number) {
+LOCKSTEP_RULE bool is_measure(Token& token, const Text& text, Offset at, Offset digits,
+                              Offset number) {
   const unsigned next = text[number];
   if (text.is(set::letter, number) && (token.becomes(Kind::bytesize, byte_size_end(text, number)) ||
                                        token.becomes(Kind::duration, duration_end(text, number)))) {
@@ -123,8 +115,7 @@ LOCKSTEP_INLINE bool is_measure(Token& token, const Text& text, Offset at, Offse
          (may_have_unit && token.becomes(Kind::quantity, quantity_end(text, number)));
 }
 
-template <class Text>
-LOCKSTEP_INLINE Token from_digit(const Text& text, Offset at) {
+LOCKSTEP_RULE Token from_digit(const Text& text, Offset at) {
   const Offset digits = text.run_end(set::digit, at + 1);
   const bool is_joined = text.is(set::joiner | set::letter, digits);
   const Offset head = is_joined ? text.run_end(set::alnum, digits) : digits;
@@ -147,8 +138,7 @@ LOCKSTEP_INLINE Token from_digit(const Text& text, Offset at) {
 }
 
 // For a sign whose digits start at `digits`.
-template <class Text>
-LOCKSTEP_RARE Token from_sign(Text text, Offset at, Offset digits) {
+LOCKSTEP_RARE_RULE Token from_sign(Text text, Offset at, Offset digits) {
   Token token{};
   const Offset number = fraction_end(text, text.run_end(set::digit, digits));
   const bool is_typed =
@@ -160,23 +150,25 @@ LOCKSTEP_RARE Token from_sign(Text text, Offset at, Offset digits) {
   return is_typed ? token : Token{};
 }
 
-template <class Text>
 class Lexer {
  public:
-  // `blobs` says of each block, and one more, whether its first byte is in a blob chunk.
-  LOCKSTEP_INLINE Lexer(const Text& text, const std::uint8_t* blobs) : text_(text), blobs_(blobs) {}
+  LOCKSTEP_RULE explicit Lexer(const Text& text) : text_(text) {}
 
-  LOCKSTEP_INLINE Token token_at(Offset at) {
-    const unsigned byte = text_.bytes[at];
-    const ByteSets sets = text_.tables->sets[byte];
-    if ((sets & set::blank) != 0) {
-      return {text_.run_end(set::blank, at + 1), Kind::whitespace};
-    }
+  // `blobs` says of each block, and one more, whether its first byte is in a blob chunk.
+  LOCKSTEP_RULE Token token_at(Offset at, const std::uint8_t* blobs) {
     const Offset block = at / block_bytes;
-    if ((blobs_[block] | blobs_[block + 1]) != 0) {
-      if (const Token blob = blob_token(text_, blobs_, at); blob.end != no_end) {
+    if ((blobs[block] | blobs[block + 1]) != 0 && text_.is(set::solid, at)) {
+      if (const Token blob = blob_token(text_, blobs, at); blob.end != no_end) {
         return blob;
       }
+    }
+    return token_outside_blobs(at);
+  }
+
+  LOCKSTEP_RULE Token token_outside_blobs(Offset at) {
+    const ByteSets sets = text_.sets_at(at);
+    if ((sets & set::blank) != 0) {
+      return {text_.run_end(set::blank, at + 1), Kind::whitespace};
     }
     if ((sets & set::letter) != 0) {
       return from_letter(text_, at);
@@ -188,11 +180,11 @@ class Lexer {
       return from_high_byte(at);
     }
     const Token token = from_mark(at);
-    return token.end != no_end ? token : Token{at + 1, text_.tables->plain_kinds[byte]};
+    return token.end != no_end ? token : Token{at + 1, text_.tables->plain_kinds[text_[at]]};
   }
 
  private:
-  static LOCKSTEP_RARE Token blob_token(Text text, const std::uint8_t* blobs, Offset at) {
+  static LOCKSTEP_RARE_RULE Token blob_token(Text text, const std::uint8_t* blobs, Offset at) {
     const Offset block = at / block_bytes;
     const Offset end = text.run_end(set::solid, at);
     if ((blobs[block] != 0 && text.run_end(set::solid, block * block_bytes) == end) ||
@@ -202,7 +194,7 @@ class Lexer {
     return {};
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE Token from_high_byte(Offset at) const {
+  [[nodiscard]] LOCKSTEP_RULE Token from_high_byte(Offset at) const {
     const Decoded wide = text_.wide_at(at);
     if (wide.bytes == 0) {
       return {at + 1, Kind::punct};
@@ -220,7 +212,7 @@ class Lexer {
             is_among(text_.tables->white_space, wide.code_point) ? Kind::whitespace : Kind::punct};
   }
 
-  LOCKSTEP_INLINE Offset double_quoted_end(Offset at) {
+  LOCKSTEP_RULE Offset double_quoted_end(Offset at) {
     if (at < unclosed_until_) {
       return no_end;
     }
@@ -229,7 +221,7 @@ class Lexer {
     return unclosed_until_ == 0 ? close + 1 : no_end;
   }
 
-  static LOCKSTEP_RARE Offset single_quoted_end(Text text, Offset at) {
+  static LOCKSTEP_RARE_RULE Offset single_quoted_end(Text text, Offset at) {
     const unsigned next = text[at + 1];
     const Offset short_close = at + (next == '\\' ? 3 : 2);
     if (next != '\'' && text[short_close] == '\'') {
@@ -244,11 +236,11 @@ class Lexer {
                                : no_end;
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE Token from_base64_mark(Offset at) const {
+  [[nodiscard]] LOCKSTEP_RULE Token from_base64_mark(Offset at) const {
     return {text_.is(set::base64, at + 1) ? base64_end(text_, at) : no_end, Kind::base64};
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE Token from_slash(Offset at) const {
+  [[nodiscard]] LOCKSTEP_RULE Token from_slash(Offset at) const {
     Token token{};
     const bool opens_path =
         (at == 0 || text_.is(set::before_path, at - 1)) && text_.is(set::jwt | set::domain, at + 1);
@@ -257,10 +249,10 @@ class Lexer {
                : from_base64_mark(at);
   }
 
-  LOCKSTEP_INLINE Token from_mark(Offset at) {
+  LOCKSTEP_RULE Token from_mark(Offset at) {
     const unsigned next = text_[at + 1];
     const bool is_before_digit = next - '0' < 10;
-    switch (text_.bytes[at]) {
+    switch (text_[at]) {
       case '_':
         return {text_.run_end(set::word, at + 1), Kind::word};
       case '"':
@@ -270,7 +262,7 @@ class Lexer {
       case '+':
       case '-': {
         const Token token = is_before_digit ? from_sign(text_, at, at + 1) : Token{};
-        return token.end == no_end && text_.bytes[at] == '+' ? from_base64_mark(at) : token;
+        return token.end == no_end && text_[at] == '+' ? from_base64_mark(at) : token;
       }
       case ':':
         return {next == ':' ? ipv6_end(text_, at) : no_end, Kind::ip};
@@ -290,8 +282,5 @@ class Lexer {
   }
 
   Text text_;
-  const std::uint8_t* blobs_;
   Offset unclosed_until_ = 0;  // no `"` before it opens a string
 };
-
-}  // namespace lockstep::scan
