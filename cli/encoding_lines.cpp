@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <lockstep/input_file.hpp>
-#include <lockstep/json.hpp>
+
+#include "oracles/json_text.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -33,9 +34,8 @@ std::string json_line(const std::string& path, const EncodingResult& result) {
   return fmt::format(
       R"({{"file":{},"encoding":"{}","bom_length":{},"utf8_valid_up_to":{},"histogram_class":"{}","backend":"{}"{}}})"
       "\n",
-      Json(path).dump(-1, ' ', false, Json::error_handler_t::replace), name(report.encoding),
-      report.bom_length, report.utf8_valid_up_to, name(report.histogram_class),
-      name(result.backend),
+      oracles::json_text(path), name(report.encoding), report.bom_length, report.utf8_valid_up_to,
+      name(report.histogram_class), name(result.backend),
       result.histogram.empty()
           ? ""
           : fmt::format(R"(,"histogram":[{}])", fmt::join(result.histogram, ",")));

@@ -8,14 +8,14 @@
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
+#include "cli/standard_input.hpp"
+
 namespace lockstep::cli {
 
 namespace fs = std::filesystem;
 
 FileWalk::FileWalk(const std::vector<std::string>& paths) {
-  if (std::ranges::count(paths, "-") > 1) {
-    throw InputError("standard input can be read only once");
-  }
+  check_standard_input(paths);
   for (const std::string& path : paths) {
     std::error_code met_again_when_opened;
     pending_.push_back({path, path != "-" && fs::is_directory(path, met_again_when_opened)});

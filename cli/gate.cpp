@@ -4,15 +4,14 @@
 
 #include "benches/gate.hpp"
 #include "cli/commands.hpp"
+#include "cli/standard_input.hpp"
 #include "reports/writers/gate_summary.hpp"
 
 namespace lockstep::cli {
 
 Status gate(const GateOptions& options) {
   using benches::Verdict;
-  if (options.baseline == "-" && options.run == "-") {
-    throw InputError("standard input can be read only once");
-  }
+  check_standard_input(std::array{options.baseline, options.run});
   const benches::Run baseline = benches::read_run(options.baseline);
   const benches::Run run = benches::read_run(options.run);
   const auto judgements =

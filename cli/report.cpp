@@ -5,6 +5,7 @@
 #include <lockstep/input_file.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/standard_input.hpp"
 #include "gpu/runtime/json_file.hpp"
 #include "oracles/whole_file.hpp"
 #include "reports/writers/parity.hpp"
@@ -17,9 +18,7 @@ Status report(const ReportOptions& options) {
   if (options.out && extension != ".html" && extension != ".md") {
     throw InputError(fmt::format("{} must end in .html or .md", printable(options.out->string())));
   }
-  if (std::ranges::count(options.runs, "-") > 1) {
-    throw InputError("standard input can be read only once");
-  }
+  check_standard_input(options.runs);
   oracles::check_can_write(options.out);
   reports::Parity parity;
   std::vector<benches::Run> timings;

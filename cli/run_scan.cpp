@@ -11,13 +11,13 @@
 #include "cli/file_walk.hpp"
 #include "cli/mapped_file.hpp"
 #include "cli/scan_lines.hpp"
+#include "workloads/byte_order_mark.hpp"
 
 namespace lockstep::cli {
 namespace {
 
 namespace fs = std::filesystem;
 using scan::ByteView;
-using namespace std::string_view_literals;
 
 constexpr std::size_t small_bytes = std::size_t{256} << 10;
 constexpr std::size_t group_files = 256;
@@ -48,15 +48,10 @@ bool is_regular_file(const std::string& path) {
 // How many bytes to skip. Throws for a file whose tokens would mean nothing.
 std::size_t mark_length(const std::string& path, ByteView head) {
   const std::string_view text(reinterpret_cast<const char*>(head.data()), head.size());
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-      text.starts_with("\0\0\xFE\xFF"sv)) {
-    throw InputError(
-        fmt::format("{}: is UTF-16 or UTF-32; convert it with iconv -t UTF-8", printable(path)));
-  }
   if (text.starts_with("\x1F\x8B\x08")) {
     throw InputError(fmt::format("{}: is compressed; pipe it through zcat", printable(path)));
   }
-  return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  return byte_order_mark_length(path, text);
 }
 
 // A pipe is not kept waiting for bytes that cannot be a mark.

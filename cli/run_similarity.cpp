@@ -8,6 +8,7 @@
 #include <lockstep/similarity.hpp>
 
 #include "cli/similarity_lines.hpp"
+#include "cli/standard_input.hpp"
 #include "cli/terminal.hpp"
 
 namespace lockstep::cli {
@@ -128,11 +129,8 @@ Status run_similarity(const RunSimilarityOptions& options) {
   if (options.top == 0) {
     throw InputError("--top must be at least 1");
   }
-  if (std::ranges::count(
-          std::array{std::optional(options.queries), options.candidates, options.matrix}, "-") >
-      1) {
-    throw InputError("standard input can be read only once");
-  }
+  check_standard_input(
+      std::array{std::optional(options.queries), options.candidates, options.matrix});
   similarity::Scoring scoring = options.scoring;
   if (options.matrix) {
     scoring.matrix = similarity::load_matrix(*options.matrix);

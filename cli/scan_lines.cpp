@@ -8,9 +8,9 @@
 #include <cstring>
 
 #include <lockstep/input_file.hpp>
-#include <lockstep/json.hpp>
 
 #include "gpu/runtime/utf8.hpp"
+#include "oracles/json_text.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -25,10 +25,6 @@ bool wants_colour() {
   static const bool wants =
       isatty(STDOUT_FILENO) != 0 && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
   return wants;
-}
-
-std::string json_string(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // One line, with nothing that a terminal would act on. Quotes and backslashes stay as they are.
@@ -53,7 +49,7 @@ ScanLines::ScanLines(const RunScanOptions& options, const std::string& path, std
     : options_(&options),
       has_colour_(wants_colour()),
       is_alone_(options.paths.empty() || options.paths == std::vector{path}),
-      name_(options.format == Format::jsonl ? json_string(path) : printable(path)),
+      name_(options.format == Format::jsonl ? oracles::json_text(path) : printable(path)),
       skipped_(skipped) {
   if (has_colour_ && options.format == Format::text) {
     name_ = fmt::format("\033[35m{}\033[m", name_);
@@ -86,7 +82,7 @@ void ScanLines::add(std::string& out, std::span<const scan::Span> spans, ByteVie
       fmt::format_to(
           end, FMT_COMPILE(R"({{"file":{},"start":{},"end":{},"line":{},"column":{},"text":{}}})"),
           name_, skipped_ + span.start, skipped_ + span.end, line_, column,
-          json_string({reinterpret_cast<const char*>(own.data()), own.size()}));
+          oracles::json_text(std::string(own.begin(), own.end())));
     } else if (has_colour_) {
       fmt::format_to(end, "{}:\033[32m{}:{}\033[m:\033[1;31m", name_, line_, column);
       append_shown(out, own);

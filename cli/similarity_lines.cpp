@@ -5,7 +5,8 @@
 #include <cstdio>
 
 #include <lockstep/input_file.hpp>
-#include <lockstep/json.hpp>
+
+#include "oracles/json_text.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -32,7 +33,7 @@ std::string label(const Records& records, std::size_t index) {
 }
 
 std::string json_name(const Records& records, std::size_t index) {
-  return Json(text_of(records.names[index])).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return oracles::json_text(text_of(records.names[index]));
 }
 
 class Writer {

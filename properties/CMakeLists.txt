@@ -35,6 +35,7 @@ add_executable(lockstep_tests
   reports/report_test.cpp
   scan/library_test.cpp
   scan/rules_test.cpp
+  scan/shortcuts_test.cpp
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp

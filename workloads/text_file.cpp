@@ -12,6 +12,8 @@
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
+#include "workloads/byte_order_mark.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -50,18 +52,14 @@ std::string read_unzipped(const std::string& path) {
 }  // namespace
 
 std::string read_text(const std::string& path) {
+  std::string text;
   try {
-    std::string text = read_unzipped(path);
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-      throw InputError("it starts with the BOM of UTF-16 or UTF-32; save it as UTF-8");
-    }
-    if (text.starts_with("\xEF\xBB\xBF")) {
-      text.erase(0, 3);
-    }
-    return text;
+    text = read_unzipped(path);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }
+  text.erase(0, byte_order_mark_length(path, text));
+  return text;
 }
 
 }  // namespace lockstep

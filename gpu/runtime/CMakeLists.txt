@@ -9,7 +9,7 @@ set(build_digest ${CMAKE_CURRENT_BINARY_DIR}/generated/build_digest.hpp)
 set(digest_script ${PROJECT_SOURCE_DIR}/cmake/BuildDigest.cmake)
 set(folders gpu include workloads)
 list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.[ch][pu]*")
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${folders})
+file(GLOB_RECURSE library_sources ${folders})
 set(toolchain ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS} $<CONFIG>
   ${CMAKE_CUDA_COMPILER_VERSION} ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_ARCHITECTURES})
 add_custom_command(OUTPUT ${build_digest}

@@ -27,11 +27,12 @@ struct Segments {
   // Calls take(the block, some starts in it) for the tokens before `end`.
   template <class Take>
   [[nodiscard]] __device__ Stand over_tokens(Stand from, Offset end, const Take& take) const {
+    whole::Lexer lexer(verdicts.text);
     return walk(
         from, end, [&](Offset block) { return verdicts.marks.sieves[block]; }, take,
         [&](Offset at) {
           take(at / block_bytes, 1U << at % block_bytes);
-          return verdicts.end_of(at);
+          return verdicts.end_of(at, lexer);
         });
   }
 

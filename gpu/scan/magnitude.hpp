@@ -125,12 +125,14 @@ LOCKSTEP_INLINE Leading read_number(const Text& text, Offset at, Offset end) {
   return leading;
 }
 
-LOCKSTEP_INLINE std::int64_t magnitude_of(const Text& text, Kind kind, Offset at, Offset end) {
-  if (kind == Kind::number) {
-    return read_number(text, at, end).magnitude();
-  }
+LOCKSTEP_INLINE std::int64_t length_magnitude(const Text& text, Offset length) {
   const auto& known = text.tables->length_magnitudes;
-  return end - at < known.size() ? known[end - at] : lg(end - at) >> 8;
+  return length < known.size() ? known[length] : lg(length) >> 8;
+}
+
+LOCKSTEP_INLINE std::int64_t magnitude_of(const Text& text, Kind kind, Offset at, Offset end) {
+  return kind == Kind::number ? read_number(text, at, end).magnitude()
+                              : length_magnitude(text, end - at);
 }
 
 LOCKSTEP_INLINE bool has_magnitude(syntax::Threshold threshold, const Text& text, Kind kind,

@@ -75,7 +75,7 @@ class Screener {
     const Word fraction = dot_ & digit_ >> 1;
     const Word dotted = digits_before(fraction);
     const Word attached = digits_before((word_ & ~digit_) | high | percent_);
-    const Word spaced = digits_before(space_ & (letter_ | high | percent_) >> 1);
+    const Word spaced = digits_before(space_ & is<free_unit_starts>(planes_) >> 1);
     const Word long_number = run_of<13>(digit_);
     const Word version = is_one_of<'v', 'V'>(planes_) & (dotted | long_number) >> 1;
     const Word sign = (plus_ & digit_ >> 1) |
@@ -83,7 +83,7 @@ class Screener {
     return {~(word_ & word_ << 1) & ~(blank & blank << 1),
             {quotes(), high, clock | dates(), dotted | version, long_number | identifiers(clock),
              attached, spaced, base64(), paths() | sign | marks()},
-            (fraction & digit_ << 1) << 1 | (digit_ & clock << 3) | (high & high << 1),
+            inner(clock),
             blank,
             high & planes_[6],
             word_,
@@ -95,6 +95,14 @@ class Screener {
   // Longer numbers are suspects anyway.
   [[nodiscard]] LOCKSTEP_INLINE Word digits_before(Word marks) const {
     return leading_to<16>(digit_, digit_ & marks >> 1);
+  }
+
+  // The later parts of decimals, clocks, UUIDs and wide words, and hidden quotes.
+  [[nodiscard]] LOCKSTEP_INLINE Word inner(Word clock) const {
+    const Word after_part =
+        (dot_ & digit_ << 1) << 1 | clock << 3 | (dash_ << 1 & run_of<3>(hex_) << 4);
+    return (digit_ & after_part) | (planes_[7] & planes_[7] << 1) |
+           (is_one_of<'"'>(planes_) & is_one_of<'\\'>(planes_) << 1);
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Word quotes() const {

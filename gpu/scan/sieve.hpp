@@ -2,11 +2,22 @@
 #pragma once
 
 #include "gpu/scan/runs.hpp"
+#include "reference/scan/lists.hpp"
 
 namespace lockstep::scan {
 
 inline constexpr unsigned screen_context_bytes = 4;
 inline constexpr unsigned suspect_sorts = 9;
+
+inline constexpr ByteSet free_unit_starts = [] {
+  ByteSet starts{};
+  char before = ' ';
+  for (const char byte : lists::free_units) {
+    starts = before == ' ' ? starts | byte_values(static_cast<std::uint8_t>(byte)) : starts;
+    before = byte;
+  }
+  return starts;
+}();
 
 // A bit for each byte of a block. A token that does not start at a suspect ends at the next start.
 struct Sieve {

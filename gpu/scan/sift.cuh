@@ -22,13 +22,14 @@ using Text = DeviceText;
 
 // The tokens at suspects. Those that a tile did not decide are decided when a walk needs them.
 struct Verdicts {
-  [[nodiscard]] __device__ Offset end_of(Offset at) const {
+  [[nodiscard]] __device__ Offset end_of(Offset at, whole::Lexer& lexer) const {
     const bool is_decided = (decided[at / block_bytes] >> at % block_bytes & 1) != 0;
-    return is_decided ? at + marks.verdicts[at].length() : decide(at);
+    return is_decided ? at + marks.verdicts[at].length() : decide(at, lexer);
   }
 
-  [[nodiscard]] __device__ __attribute__((noinline)) Offset decide(Offset at) const {
-    const whole::Token token = whole::Lexer(text).token_at(at, blobs);
+  [[nodiscard]] __device__ __attribute__((noinline)) Offset decide(Offset at,
+                                                                   whole::Lexer& lexer) const {
+    const whole::Token token = lexer.token_at(at, blobs);
     marks.verdicts[at] = Verdict(token.kind, 0);
     return token.end;
   }

@@ -145,8 +145,11 @@ struct Tests {
       case Test::Type::magnitude:
         return test.magnitude.scale == syntax::Magnitude::Scale::absolute
                    ? has_magnitude(test.magnitude.threshold, text, tokens.kinds[token], start, end)
-                   : stands_out(test.magnitude, tokens.magnitude(token), tokens.magnitudes,
-                                tokens.ranks[token]);
+                   : stands_out(test.magnitude,
+                                tokens.is_whitespace(token)
+                                    ? length_magnitude(text, end - start)
+                                    : tokens.magnitudes[tokens.ranks[token]],
+                                tokens.magnitudes, tokens.ranks[token]);
       case Test::Type::spectral:
         return tokens.spectrum.passes(test.spectral, start, end);
       case Test::Type::line_start:

@@ -94,7 +94,7 @@ TEST_F(RunSimilarity, ABrokenFileIsNamedWithItsCause) {
   expect_refused("a.txt",
                  "\xFF\xFE"
                  "a\0"s,
-                 "it starts with the BOM of UTF-16");
+                 "is UTF-16 or UTF-32");
   expect_refused("a.fa", ">a\nAC\n>b\nA\xFF\n", "record 2 (b): invalid UTF-8");
   expect_refused("a.fa", "ACGT\n>a\nAC\n", "line 1: FASTA must start with a header");
   expect_refused("a.fa", ">a\nAC\n>b", "line 3: the file is cut off in a header");

@@ -1,6 +1,7 @@
 #include <lockstep/placed.hpp>
 #include <lockstep/scan.hpp>
 
+#include "properties/scan/texts.hpp"
 #include "properties/support/on_backend.hpp"
 
 namespace lockstep::tests {
@@ -12,18 +13,6 @@ using scan::Pattern;
 using scan::Span;
 using scan::Tokens;
 using Spans = std::vector<Span>;
-
-ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
-
-std::string filled(std::string_view piece, std::size_t size) {
-  std::string text;
-  while (text.size() < size) {
-    text += piece;
-  }
-  return text;
-}
 
 using ScanLibrary = OnBackend;
 LOCKSTEP_ON_BACKENDS(ScanLibrary, Backend::reference, Backend::host, Backend::emulator,
