@@ -6,10 +6,11 @@ target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep
 
 add_library(lockstep_command_line STATIC
   command_line.cpp encoding_lines.cpp mapped_file.cpp run_encoding.cpp run_scan.cpp
-  run_similarity.cpp scan_lines.cpp similarity_lines.cpp)
+  run_similarity.cpp run_trace.cpp scan_lines.cpp similarity_lines.cpp trace_lines.cpp)
 target_link_libraries(lockstep_command_line
   PUBLIC lockstep_commands
-  PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files CLI11::CLI11 TBB::tbb)
+  PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files lockstep::trace_files
+          CLI11::CLI11 TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 

@@ -89,6 +89,7 @@ class CommandLine {
     add_run_encoding(run);
     add_run_scan(run);
     add_run_similarity(run);
+    add_run_trace(run);
   }
 
   Status run(int argc, char** argv) {
@@ -291,6 +292,36 @@ class CommandLine {
     add_format(command, scan_.format);
   }
 
+  void add_run_trace(CLI::App& run) {
+    using namespace trace;
+    CLI::App& command = add_command(run, "trace", "Find episodes of high latency and errors",
+                                    [this] { return run_trace(trace_); });
+    add_texts(command, "files", trace_.paths, "",
+              "OTLP or Jaeger JSON, CSV, or a table of windows; - is standard input")
+        ->required();
+    add_choice<TraceContract>(command, "--contract", trace_.contract,
+                              {TraceContract::lockstep, TraceContract::dsfb},
+                              "Default: lockstep-1");
+    add_choice<Profile>(command, "--profile", trace_.profile, {profiles.begin(), profiles.end()},
+                        "Default: D64");
+    add_choice<DigestMode>(command, "--digest", trace_.digest,
+                           {DigestMode::serial, DigestMode::tree, DigestMode::compact},
+                           "Default: tree");
+    add_choice<Form>(command, "--form", trace_.form, {Form::binary, Form::text},
+                     "Of what is hashed. Text needs dsfb-0.1, D16 and serial. Default: binary");
+    add_text(command, "--window", trace_.window, "DURATION",
+             "Such as 500ms, 10s, 5m or 1h. Default: what suits the data, and 1s under dsfb-0.1");
+    add_whole_number(command, "--entities", trace_.entities, "Of the grid. Default: enough",
+                     INT32_MAX);
+    add_whole_number(command, "--windows", trace_.windows, "Of the grid. Default: enough",
+                     UINT32_MAX);
+    add_choice<InputFormat>(command, "--input-format", trace_.input_format,
+                            {InputFormat::json, InputFormat::csv, InputFormat::tsv},
+                            "Default: by extension, or else by the first character");
+    add_backend(command, "--backend", trace_.backend, "Default: auto");
+    add_format(command, trace_.format);
+  }
+
   void add_run_encoding(CLI::App& run) {
     CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
                                     [this] { return run_encoding(encoding_); });
@@ -315,6 +346,7 @@ class CommandLine {
   RunEncodingOptions encoding_;
   RunScanOptions scan_;
   RunSimilarityOptions similarity_;
+  RunTraceOptions trace_;
 };
 
 Status run_and_report(const Registry& (*workloads)(), int argc, char** argv) {

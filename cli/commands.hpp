@@ -10,6 +10,7 @@
 
 #include <lockstep/backend.hpp>
 #include <lockstep/similarity_files.hpp>
+#include <lockstep/trace_files.hpp>
 
 namespace lockstep {
 class Context;
@@ -151,6 +152,26 @@ struct RunScanOptions {
   std::optional<unsigned> host_share;
 };
 Status run_scan(const RunScanOptions& options);
+
+enum class TraceContract : std::uint8_t { lockstep, dsfb };
+
+constexpr std::string_view name(TraceContract contract) {
+  return contract == TraceContract::lockstep ? "lockstep-1" : "dsfb-0.1";
+}
+
+struct RunTraceOptions {
+  std::vector<std::string> paths;
+  std::optional<trace::InputFormat> input_format;
+  TraceContract contract = TraceContract::lockstep;
+  trace::Profile profile = trace::Profile::d64;
+  trace::DigestMode digest = trace::DigestMode::tree;
+  trace::Form form = trace::Form::binary;
+  std::optional<std::string> window;
+  std::optional<std::uint64_t> entities, windows;
+  Backend backend = Backend::automatic;
+  Format format = Format::text;
+};
+Status run_trace(const RunTraceOptions& options);
 
 // The shipped workloads and their peers.
 const Registry& shipped_workloads();

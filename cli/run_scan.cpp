@@ -48,10 +48,14 @@ bool is_regular_file(const std::string& path) {
 // How many bytes to skip. Throws for a file whose tokens would mean nothing.
 std::size_t mark_length(const std::string& path, ByteView head) {
   const std::string_view text(reinterpret_cast<const char*>(head.data()), head.size());
-  if (text.starts_with("\x1F\x8B\x08")) {
-    throw InputError(fmt::format("{}: is compressed; pipe it through zcat", printable(path)));
+  try {
+    if (text.starts_with("\x1F\x8B\x08")) {
+      throw InputError("is compressed; pipe it through zcat");
+    }
+    return byte_order_mark_length(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }
-  return byte_order_mark_length(path, text);
 }
 
 // A pipe is not kept waiting for bytes that cannot be a mark.

@@ -3,6 +3,7 @@
 #include "oracles/workloads/encoding.hpp"
 #include "oracles/workloads/scan.hpp"
 #include "oracles/workloads/similarity.hpp"
+#include "oracles/workloads/trace.hpp"
 
 namespace lockstep::cli {
 
@@ -12,6 +13,7 @@ const Registry& shipped_workloads() {
     all.add<adapters::EncodingAdapter>();
     all.add<adapters::ScanAdapter>();
     all.add<adapters::SimilarityAdapter>();
+    all.add<adapters::TraceAdapter>();
     benches::add_encoding_peers(all);
     benches::add_similarity_peers(all);
     return all;

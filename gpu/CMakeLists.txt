@@ -15,3 +15,5 @@ lockstep_add_kernels(lockstep_similarity_kernels
   similarity/sweep_affine.cu similarity/sweep_bits.cu similarity/sweep_linear.cu
   similarity/sweep_local.cu similarity/symbols.cu similarity/top.cu)
 lockstep_add_kernels(lockstep_scan_kernels scan/lexer.cu scan/matcher.cu scan/readings.cu)
+lockstep_add_kernels(lockstep_trace_kernels
+  trace/candidates.cu trace/cells.cu trace/digests.cu trace/windows.cu)

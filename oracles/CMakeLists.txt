@@ -12,6 +12,8 @@ add_library(lockstep_adapters STATIC
   workloads/scan_patterns.cpp workloads/scan_routes.cpp workloads/scan_shapes.cpp
   workloads/scan_texts.cpp workloads/similarity.cpp
   workloads/similarity_generator.cpp workloads/similarity_json.cpp workloads/similarity_routes.cpp
-  workloads/similarity_shapes.cpp)
+  workloads/similarity_shapes.cpp workloads/trace.cpp workloads/trace_generator.cpp
+  workloads/trace_json.cpp workloads/trace_routes.cpp workloads/trace_shapes.cpp)
 target_link_libraries(lockstep_adapters
-  PUBLIC lockstep_oracles lockstep::encoding lockstep::scan lockstep::similarity_files)
+  PUBLIC lockstep_oracles lockstep::encoding lockstep::scan lockstep::similarity_files
+         lockstep::trace_files)

@@ -130,6 +130,11 @@ void GuardedDevice::launch(gpu::StreamHandle stream, const gpu::KernelCall& call
   note(&StreamOrder::add_work, stream);
 }
 
+void GuardedDevice::launch_graph(gpu::StreamHandle stream, gpu::GraphHandle graph) {
+  inner_->launch_graph(stream, graph);
+  note(&StreamOrder::add_work, stream);
+}
+
 void GuardedDevice::wait_for_stream(gpu::StreamHandle stream) {
   inner_->wait_for_stream(stream);
   note(&StreamOrder::wait_for_stream, stream);

@@ -47,6 +47,13 @@ class GuardedDevice final : public gpu::Device {
     return inner_->seconds_between(start, stop);
   }
 
+  bool begin_capture(gpu::StreamHandle stream) override { return inner_->begin_capture(stream); }
+  gpu::GraphHandle end_capture(gpu::StreamHandle stream) noexcept override {
+    return inner_->end_capture(stream);
+  }
+  void launch_graph(gpu::StreamHandle stream, gpu::GraphHandle graph) override;
+  void destroy_graph(gpu::GraphHandle graph) noexcept override { inner_->destroy_graph(graph); }
+
   void push_profiler_range(const char* name) noexcept override {
     inner_->push_profiler_range(name);
   }

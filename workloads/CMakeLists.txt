@@ -24,11 +24,14 @@ target_link_libraries(lockstep_similarity
   PUBLIC lockstep::runtime
   PRIVATE lockstep_similarity_kernels lockstep_highway fmt::fmt TBB::tbb)
 
-add_library(lockstep_similarity_files STATIC similarity/files.cpp text_file.cpp)
+add_library(lockstep_text_file STATIC text_file.cpp)
+target_link_libraries(lockstep_text_file PRIVATE lockstep::runtime fmt::fmt ZLIB::ZLIB)
+
+add_library(lockstep_similarity_files STATIC similarity/files.cpp)
 add_library(lockstep::similarity_files ALIAS lockstep_similarity_files)
 target_link_libraries(lockstep_similarity_files
   PUBLIC lockstep::similarity
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE lockstep_text_file fmt::fmt nlohmann_json::nlohmann_json)
 
 set(scan_reference atoms.cpp lexer.cpp magnitude.cpp matcher.cpp spectrum.cpp timestamps.cpp
   typed_tokens.cpp)
@@ -46,3 +49,25 @@ add_library(lockstep::scan ALIAS lockstep_scan)
 target_link_libraries(lockstep_scan
   PUBLIC lockstep::runtime
   PRIVATE lockstep_scan_kernels lockstep_highway Boost::headers fmt::fmt TBB::tbb)
+
+set(trace_reference cells.cpp digests.cpp episodes.cpp)
+list(TRANSFORM trace_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/trace/)
+add_library(lockstep_trace STATIC ${trace_reference}
+  trace/chain.cpp trace/device_engine.cpp trace/episodes.cpp trace/hasher.cpp trace/host_engine.cpp
+  trace/host_windows.cpp trace/intake.cpp trace/names.cpp trace/peer_forms.cpp trace/pipeline.cpp
+  trace/plan.cpp)
+add_library(lockstep::trace ALIAS lockstep_trace)
+target_link_libraries(lockstep_trace
+  PUBLIC lockstep::runtime
+  PRIVATE lockstep_trace_kernels fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto TBB::tbb)
+
+# libcsv is under the LGPL, so only its shared library will do.
+find_library(CSV_LIBRARY libcsv${CMAKE_SHARED_LIBRARY_SUFFIX} REQUIRED)
+add_library(lockstep_trace_files STATIC
+  trace/files.cpp trace/iso_time.cpp trace/json_pieces.cpp trace/read_csv.cpp trace/read_spans.cpp
+  trace/read_table.cpp trace/spacing.cpp)
+add_library(lockstep::trace_files ALIAS lockstep_trace_files)
+target_link_libraries(lockstep_trace_files
+  PUBLIC lockstep::trace
+  PRIVATE lockstep_text_file ${CSV_LIBRARY} Boost::headers date::date fmt::fmt
+          nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,21 +1,16 @@
 #pragma once
 
-#include <fmt/core.h>
-
-#include <string>
 #include <string_view>
 
 #include <lockstep/error.hpp>
-#include <lockstep/input_file.hpp>
 
 namespace lockstep {
 
 // That of the UTF-8 BOM at a file's start, or 0. Throws InputError for a wider encoding's.
-inline std::size_t byte_order_mark_length(const std::string& path, std::string_view head) {
+inline std::size_t byte_order_mark_length(std::string_view head) {
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF") ||
       head.starts_with(std::string_view("\0\0\xFE\xFF", 4))) {
-    throw InputError(
-        fmt::format("{}: is UTF-16 or UTF-32; convert it with iconv -t UTF-8", printable(path)));
+    throw InputError("is UTF-16 or UTF-32; convert it with iconv -t UTF-8");
   }
   return head.starts_with("\xEF\xBB\xBF") ? 3 : 0;
 }

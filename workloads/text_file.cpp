@@ -6,7 +6,6 @@
 #include <zlib.h>
 
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 #include <lockstep/error.hpp>
@@ -19,23 +18,32 @@ namespace {
 
 constexpr unsigned read_bytes = 1U << 18;
 
-std::string read_unzipped(const std::string& path) {
+gzFile open_unzipping(const std::string& path) {
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzdopen(descriptor, "rb"), gzclose);
-  if (!file) {
+  gzFile file = gzdopen(descriptor, "rb");
+  if (file == nullptr) {
     throw InputError(std::generic_category().message(errno));
   }
-  gzbuffer(file.get(), read_bytes / 2);
-  std::string text;
-  for (int count = 1; count > 0;) {
-    const std::size_t filled = text.size();
-    text.resize(filled + read_bytes);
-    count = gzread(file.get(), &text[filled], read_bytes);
-    text.resize(filled + std::max(count, 0));
+  return file;
+}
+
+}  // namespace
+
+TextFile::TextFile(const std::string& path)
+    : file_(open_unzipping(path), gzclose), room_(read_bytes) {
+  gzbuffer(file_.get(), read_bytes / 2);
+  fill();
+  if (path.ends_with(".gz") && gzdirect(file_.get()) != 0) {
+    throw InputError("it is named .gz, but is not gzip data");
   }
+  gbump(static_cast<int>(byte_order_mark_length({gptr(), egptr()})));
+}
+
+void TextFile::fill() {
+  const int count = gzread(file_.get(), room_.data(), read_bytes);
   // gzread ends a file that is cut off as it ends a whole one.
   int status = Z_OK;
-  gzerror(file.get(), &status);
+  gzerror(file_.get(), &status);
   if (status == Z_ERRNO) {
     throw InputError(std::generic_category().message(errno));
   }
@@ -43,23 +51,28 @@ std::string read_unzipped(const std::string& path) {
     throw InputError(status == Z_BUF_ERROR ? "the gzip data is cut off"
                                            : "the gzip data is damaged");
   }
-  if (path.ends_with(".gz") && gzdirect(file.get()) != 0) {
-    throw InputError("it is named .gz, but is not gzip data");
-  }
-  return text;
+  setg(room_.data(), room_.data(), room_.data() + count);
 }
 
-}  // namespace
+TextFile::int_type TextFile::underflow() {
+  fill();
+  return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
+}
 
 std::string read_text(const std::string& path) {
-  std::string text;
   try {
-    text = read_unzipped(path);
+    TextFile file(path);
+    std::string text;
+    while (file.sgetc() != EOF) {
+      const std::size_t filled = text.size();
+      const std::streamsize more = file.in_avail();
+      text.resize(filled + more);
+      file.sgetn(&text[filled], more);
+    }
+    return text;
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }
-  text.erase(0, byte_order_mark_length(path, text));
-  return text;
 }
 
 }  // namespace lockstep

@@ -79,7 +79,7 @@ class Device final : public gpu::Emulator {
       throw gpu::Error("fill: a device cannot write pageable memory");
     }
     heap_.check_range("fill", to, bytes);
-    queue_of(stream)->push([=] { std::memset(to, value, bytes); });
+    push_or_capture(stream, [=] { std::memset(to, value, bytes); });
   }
 
   void launch(StreamHandle stream, const gpu::KernelCall& call,
@@ -91,7 +91,7 @@ class Device final : public gpu::Emulator {
       throw gpu::Error(fmt::format("launch of {}: not the emulator's build of it", call.name));
     }
     auto launch = std::make_shared<const Launch>(call, shape, module->second);
-    queue_of(stream)->push([this, launch, random = Random(seed_, counts_.launches++)] {
+    push_or_capture(stream, [this, launch, random = Random(seed_, counts_.launches++)] {
       Grid(*launch, heap_, stacks_, counts_, random).run();
     });
   }
@@ -126,6 +126,30 @@ class Device final : public gpu::Emulator {
   }
 
   double seconds_between(EventHandle /*start*/, EventHandle /*stop*/) override { return 0; }
+
+  // As on a card, the default stream cannot be captured.
+  bool begin_capture(StreamHandle stream) override {
+    const std::scoped_lock lock(mutex_);
+    return stream != nullptr && captures_.try_emplace(stream, std::make_unique<Graph>()).second;
+  }
+
+  gpu::GraphHandle end_capture(StreamHandle stream) noexcept override {
+    const std::scoped_lock lock(mutex_);
+    const auto capture = captures_.extract(stream);
+    return capture.empty() ? nullptr : capture.mapped().release();
+  }
+
+  void launch_graph(StreamHandle stream, gpu::GraphHandle graph) override {
+    const std::scoped_lock lock(mutex_);
+    for (const std::function<void()>& work : *static_cast<const Graph*>(graph)) {
+      queue_of(stream)->push(work);
+    }
+  }
+
+  void destroy_graph(gpu::GraphHandle graph) noexcept override {
+    delete static_cast<Graph*>(graph);
+  }
+
   void push_profiler_range(const char* /*name*/) noexcept override {}
   void pop_profiler_range() noexcept override {}
 
@@ -146,7 +170,20 @@ class Device final : public gpu::Emulator {
   }
 
  private:
+  using Graph = std::vector<std::function<void()>>;
+
+  void push_or_capture(StreamHandle stream, std::function<void()> work) {
+    if (const auto capture = captures_.find(stream); capture != captures_.end()) {
+      capture->second->push_back(std::move(work));
+    } else {
+      queue_of(stream)->push(std::move(work));
+    }
+  }
+
   const std::shared_ptr<Queue>& queue_of(StreamHandle stream) {
+    if (captures_.contains(stream)) {
+      throw gpu::Error("only launches and fills can be captured in a graph");
+    }
     const auto found = queues_.find(stream);
     if (found == queues_.end()) {
       throw gpu::Error("the stream is not one of the emulator's");
@@ -188,6 +225,7 @@ class Device final : public gpu::Emulator {
   Stacks stacks_;
   std::map<void*, KernelModule> modules_;
   std::map<StreamHandle, std::shared_ptr<Queue>> queues_{{nullptr, std::make_shared<Queue>()}};
+  std::map<StreamHandle, std::unique_ptr<Graph>> captures_;
   std::uint64_t seed_ = 0;
   gpu::Counts counts_;
   std::exception_ptr unreported_;

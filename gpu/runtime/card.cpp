@@ -33,6 +33,14 @@ void check(cudaError_t status, std::string_view call, std::string_view subject =
   throw Error(message);
 }
 
+// For a call that may fail without harm.
+bool succeeds(cudaError_t status) {
+  if (status != cudaSuccess) {
+    cudaGetLastError();
+  }
+  return status == cudaSuccess;
+}
+
 #define LOCKSTEP_CUDA(function, ...) check(function(__VA_ARGS__), #function)
 
 // Selects a card for one call, and leaves the thread's own choice as it was.
@@ -203,6 +211,32 @@ class Card final : public Device {
     float milliseconds = 0;
     LOCKSTEP_CUDA(cudaEventElapsedTime, &milliseconds, as_event(start), as_event(stop));
     return milliseconds / 1e3;
+  }
+
+  bool begin_capture(StreamHandle stream) override {
+    const Selected selected(ordinal_);
+    return succeeds(cudaStreamBeginCapture(as_stream(stream), cudaStreamCaptureModeThreadLocal));
+  }
+
+  GraphHandle end_capture(StreamHandle stream) noexcept override {
+    const Selected selected(ordinal_);
+    cudaGraph_t graph = nullptr;
+    if (!succeeds(cudaStreamEndCapture(as_stream(stream), &graph))) {
+      return nullptr;
+    }
+    cudaGraphExec_t ready = nullptr;
+    const bool is_ready = succeeds(cudaGraphInstantiate(&ready, graph, 0));
+    cudaGraphDestroy(graph);
+    return is_ready ? ready : nullptr;
+  }
+
+  void launch_graph(StreamHandle stream, GraphHandle graph) override {
+    const Selected selected(ordinal_);
+    LOCKSTEP_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph), as_stream(stream));
+  }
+
+  void destroy_graph(GraphHandle graph) noexcept override {
+    cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(graph));
   }
 
   void push_profiler_range(const char* name) noexcept override { push_nvtx_range(name); }

@@ -97,10 +97,9 @@ class Screener {
     return leading_to<16>(digit_, digit_ & marks >> 1);
   }
 
-  // The later parts of decimals, clocks, UUIDs and wide words, and hidden quotes.
+  // The later parts of decimals, clocks and wide words, and hidden quotes.
   [[nodiscard]] LOCKSTEP_INLINE Word inner(Word clock) const {
-    const Word after_part =
-        (dot_ & digit_ << 1) << 1 | clock << 3 | (dash_ << 1 & run_of<3>(hex_) << 4);
+    const Word after_part = (dot_ & digit_ << 1) << 1 | clock << 3;
     return (digit_ & after_part) | (planes_[7] & planes_[7] << 1) |
            (is_one_of<'"'>(planes_) & is_one_of<'\\'>(planes_) << 1);
   }

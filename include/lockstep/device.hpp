@@ -55,6 +55,7 @@ struct DeviceInfo {
 
 using StreamHandle = void*;  // a cudaStream_t on a card
 using EventHandle = void*;
+using GraphHandle = void*;
 
 // Every failure is a gpu::Error that names the call. Safe to use from many threads.
 class Device {
@@ -84,6 +85,13 @@ class Device {
   virtual void order_after(StreamHandle stream, EventHandle event) = 0;
   virtual void wait_for_event(EventHandle event) = 0;
   virtual double seconds_between(EventHandle start, EventHandle stop) = 0;
+
+  // Launches and fills between these two go into a graph, and do not run. Either may fail, with
+  // false or null, and leaves the stream as it was.
+  virtual bool begin_capture(StreamHandle stream) = 0;
+  virtual GraphHandle end_capture(StreamHandle stream) noexcept = 0;
+  virtual void launch_graph(StreamHandle stream, GraphHandle graph) = 0;
+  virtual void destroy_graph(GraphHandle graph) noexcept = 0;
 
   virtual void push_profiler_range(const char* name) noexcept = 0;
   virtual void pop_profiler_range() noexcept = 0;

@@ -6,6 +6,7 @@
 #include "oracles/workloads/encoding.hpp"
 #include "oracles/workloads/scan.hpp"
 #include "oracles/workloads/similarity.hpp"
+#include "oracles/workloads/trace.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -39,6 +40,7 @@ const Registry& slowed_workloads() {
     made.add<Repeated<adapters::EncodingAdapter>>();
     made.add<Repeated<adapters::ScanAdapter>>();
     made.add<Repeated<adapters::SimilarityAdapter>>();
+    made.add<Repeated<adapters::TraceAdapter>>();
     return made;
   }();
   return registry;

@@ -1,0 +1,143 @@
+// The grids of some catalogs, field by field, for the kernels and the host engine.
+#pragma once
+
+#include "gpu/trace/rules.hpp"
+
+namespace lockstep::trace {
+
+inline constexpr unsigned max_variants = 13;
+inline constexpr unsigned hit_share = fixed_one / 16;
+
+// A contract with its grid, and what follows from it.
+struct Terms {
+  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t grid_cells() const {
+    return contract.entities * contract.windows;
+  }
+  [[nodiscard]] LOCKSTEP_INLINE unsigned variant_count() const {
+    return divide_up(static_cast<unsigned>(contract.profile), 16U);
+  }
+  // It is past the grid's last if the time lies outside.
+  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t window_at(std::uint64_t ts_ns) const {
+    return ts_ns < contract.origin_ns ? contract.windows
+                                      : (ts_ns - contract.origin_ns) / contract.window_ns;
+  }
+
+  Contract contract;
+  std::array<Thresholds, max_variants> variants;
+};
+
+// `cell` counts through all the catalogs, and so does a *row*, which is an entity of one of them.
+struct Place {
+  std::uint64_t cell;
+  std::uint32_t entity, window;
+};
+
+// The maxima and sums over some cells of a run.
+struct RunSummary {
+  LOCKSTEP_INLINE void add(const RunSummary& other) {
+    motifs |= other.motifs;
+    for (unsigned index = 0; index < maxima.size(); ++index) {
+      maxima[index] = std::max(maxima[index], other.maxima[index]);
+    }
+    hits += other.hits;
+    column_hits += other.column_hits;
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE Candidate candidate(const Terms& terms, const Place& start,
+                                                    std::uint32_t length) const {
+    return {start.entity,
+            start.window,
+            start.window + length,
+            length,
+            motifs,
+            maxima[0],
+            maxima[1],
+            maxima[2],
+            maxima[3],
+            maxima[4],
+            static_cast<Fixed>(hits * hit_share / length),
+            static_cast<Fixed>(column_hits * hit_share / (length * terms.contract.entities))};
+  }
+
+  std::uint32_t motifs = 0;
+  std::array<Fixed, 5> maxima{};
+  unsigned long long hits = 0, column_hits = 0;
+};
+
+struct Cells {
+  // Gives each array but `windows` the memory that room(a value of its type, the count) returns.
+  template <class Room>
+  void allocate(const Terms& terms, std::uint64_t catalogs, const Room& room) {
+    count = catalogs * terms.grid_cells();
+    levels = room(Level(), terms.contract.learn_baseline ? count : 0);
+    residuals = room(Residual(), count);
+    norms = room(Fixed(), count);
+    drifts = room(Fixed(), count);
+    motifs = room(std::uint16_t(), count * terms.variant_count());
+    hits = room(std::uint8_t(), count);
+    column_hits = room(0ULL, catalogs * terms.contract.windows);
+  }
+  static std::uint64_t bytes_each(const Terms& terms) { return 49 + 2 * terms.variant_count(); }
+
+  [[nodiscard]] LOCKSTEP_INLINE Past past(const Place& at) const {
+    return {norms + at.cell, drifts + at.cell, at.window};
+  }
+
+  // Returns whether the norm is saturated.
+  [[nodiscard]] LOCKSTEP_INLINE bool set_residual(const Terms& terms, const Baseline& baseline,
+                                                  Level level, std::uint64_t cell) const {
+    const Residual residual = residuals[cell] = residual_of(terms.contract, baseline, level);
+    return (norms[cell] = norm_of(terms.contract, residual)) == INT32_MAX;
+  }
+
+  LOCKSTEP_INLINE void detect(const Terms& terms, const Place& at) const {
+    const unsigned variants = terms.variant_count();
+    const auto bits = static_cast<unsigned>(terms.contract.profile);
+    unsigned all = 0;
+    for (unsigned variant = 0; variant < variants; ++variant) {
+      const unsigned own = motifs_of(past(at), residuals[at.cell], terms.variants[variant],
+                                     terms.contract.noise_gate) &
+                           (15 * variants + variant < bits ? ~0U : ~transient_motif);
+      motifs[variant * count + at.cell] = own;
+      all |= own;
+    }
+    hits[at.cell] = bit_count(terms.contract.count_clean ? all : all & ~clean_motif);
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE Fixed recent(const Place& at) const {
+    unsigned sum = 0;
+    for (unsigned back = 0; back < 5; ++back) {
+      sum += back <= at.window ? hits[at.cell - back] : 0;
+    }
+    return static_cast<Fixed>(sum * fixed_one / 80);
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE bool is_flagged(const Contract& contract,
+                                                std::uint64_t cell) const {
+    return hits[cell] >= contract.min_count || norms[cell] >= contract.min_norm;
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE RunSummary summary(const Terms& terms, std::uint64_t catalog,
+                                                   const Place& at) const {
+    std::uint32_t all = 0;
+    for (unsigned variant = 0; variant < terms.variant_count(); ++variant) {
+      all |= motifs[variant * count + at.cell];
+    }
+    return {all,
+            {norms[at.cell], drifts[at.cell], past(at).jump(), recent(at),
+             static_cast<Fixed>(hits[at.cell] * hit_share)},
+            hits[at.cell],
+            column_hits[catalog * terms.contract.windows + at.window]};
+  }
+
+  std::uint64_t count;
+  const Window* windows;
+  Level* levels;  // if baselines are learned
+  Residual* residuals;
+  Fixed *norms, *drifts;
+  std::uint16_t* motifs;  // variant by variant
+  std::uint8_t* hits;
+  unsigned long long* column_hits;  // by catalog and window
+};
+
+}  // namespace lockstep::trace

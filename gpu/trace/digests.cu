@@ -1,0 +1,165 @@
+// A thread takes 0.4 ms over a leaf whatever else runs, so all stages' leaves are hashed at once.
+#include "gpu/runtime/for_each.cuh"
+#include "gpu/runtime/sha256.cuh"
+#include "gpu/trace/places.cuh"
+
+namespace lockstep::trace {
+namespace {
+
+// The stages from `first` to just before `end`.
+struct Stages {
+  unsigned first, end;
+};
+
+constexpr unsigned record_threads = 128;
+
+// A block writes some cells' records in shared memory, and copies them out in whole lines.
+__global__ void __launch_bounds__(record_threads)
+    records_kernel(const __grid_constant__ Job job, Stages stages) {
+  extern __shared__ uint4 staged_records[];
+  const std::uint64_t cells = job.terms.grid_cells();
+  const auto catalog_blocks =
+      static_cast<unsigned>(divide_up<std::uint64_t>(cells, record_threads));
+  const std::uint64_t catalog = blockIdx.x / catalog_blocks;
+  const std::uint64_t first = std::uint64_t{blockIdx.x % catalog_blocks} * record_threads;
+  const auto count = static_cast<unsigned>(min(cells - first, std::uint64_t{record_threads}));
+  const Located own(job, catalog * cells + first + threadIdx.x);
+#pragma unroll
+  for (unsigned index = 1; index < Job::stage_count; ++index) {
+    const auto stage = static_cast<Stage>(index);
+    const StageBytes& to = job.stages[stage];
+    if (index < stages.first || index >= stages.end || to.bytes == nullptr) {
+      continue;
+    }
+    if (threadIdx.x < count) {
+      write_record(job.terms, job.cells, stage, own.at,
+                   reinterpret_cast<std::uint32_t*>(staged_records), threadIdx.x);
+    }
+    __syncthreads();
+    const unsigned size = record_bytes(job.terms.contract, stage);
+    auto* const out = reinterpret_cast<uint4*>(to.bytes + catalog * to.stride + first * size);
+    for (unsigned quad = threadIdx.x; quad * sizeof(uint4) < count * size; quad += record_threads) {
+      out[quad] = staged_records[quad];
+    }
+    __syncthreads();
+  }
+}
+
+void write_records(gpu::Stream& stream, const Job& job, Stages stages) {
+  const std::size_t largest = std::max(record_bytes(job.terms.contract, Stage::detector),
+                                       record_bytes(job.terms.contract, Stage::consensus));
+  const std::uint64_t blocks =
+      job.catalogs * divide_up<std::uint64_t>(job.terms.grid_cells(), record_threads);
+  gpu::launch<records_kernel>(stream, {blocks, record_threads, largest * record_threads}, job,
+                              stages);
+}
+
+__device__ std::span<const std::uint8_t> bytes_of_leaf(const Job& job, std::uint64_t leaf) {
+  unsigned index = 0;
+  while (leaf >= job.stages[static_cast<Stage>(index + 1)].first_leaf) {
+    ++index;
+  }
+  const auto stage = static_cast<Stage>(index);
+  const StageBytes& own = job.stages[stage];
+  const std::uint64_t catalog =
+      stage == Stage::input
+          ? catalog_of_input_leaf(job, leaf)
+          : (leaf - own.first_leaf) / divide_up<std::uint64_t>(own.size, leaf_bytes);
+  const auto rest =
+      job.bytes_of(stage, catalog).subspan((leaf - job.first_leaf(stage, catalog)) * leaf_bytes);
+  return rest.first(min(rest.size(), std::size_t{leaf_bytes}));
+}
+
+// A thread takes one byte of a folded leaf.
+struct Fold {
+  __device__ void operator()(std::uint64_t index) const {
+    index += first_leaf * folded_bytes;
+    const auto bytes = bytes_of_leaf(job, index / folded_bytes);
+    const std::size_t at = min(bytes.size(), index % folded_bytes * fold_bytes);
+    job.folds[index] = fold(bytes.data() + at, bytes.size() - at);
+  }
+  Job job;
+  std::uint64_t first_leaf;
+};
+
+// A warp for a block, since there are fewer warps of leaves than a card has schedulers.
+__global__ void __launch_bounds__(gpu::warp_lanes)
+    leaves_kernel(const __grid_constant__ Job job, std::uint64_t first, std::uint64_t end) {
+  if (const std::uint64_t leaf = first + gpu::grid_thread_index(); leaf < end) {
+    gpu::Sha256::hash(job.folds == nullptr ? bytes_of_leaf(job, leaf)
+                                           : std::span<const std::uint8_t>(
+                                                 job.folds + leaf * folded_bytes, folded_bytes),
+                      job.leaves[leaf]);
+  }
+}
+
+__global__ void __launch_bounds__(gpu::warp_lanes)
+    roots_kernel(const __grid_constant__ Job job, Stages stages) {
+  const std::uint64_t root = stages.first * job.catalogs + gpu::grid_thread_index();
+  const auto stage = static_cast<Stage>(root / job.catalogs);
+  const std::uint64_t catalog = root % job.catalogs;
+  if (root >= stages.end * job.catalogs || !job.stages[stage].is_hashed) {
+    return;
+  }
+  if (job.stages[stage].mode == DigestMode::serial) {
+    gpu::Sha256::hash(job.bytes_of(stage, catalog), job.roots[root]);
+    return;
+  }
+  gpu::Sha256::Feeder feeder;
+  const std::uint64_t first = job.first_leaf(stage, catalog);
+  const std::uint64_t end = job.first_leaf(stage, catalog + 1);
+  put_root_header(job.stages[stage].mode, stage, end - first,
+                  [&](std::uint8_t byte) { feeder.add(byte); });
+  for (std::uint64_t leaf = first; leaf < end; ++leaf) {
+    for (const std::uint8_t byte : job.leaves[leaf]) {
+      feeder.add(byte);
+    }
+  }
+  feeder.finish(job.roots[root]);
+}
+
+void hash(gpu::Stream& stream, const Job& job, Stages stages) {
+  const std::uint64_t first = job.stages[static_cast<Stage>(stages.first)].first_leaf;
+  const std::uint64_t end = job.stages[static_cast<Stage>(stages.end)].first_leaf;
+  const auto warps_for = [](std::uint64_t threads) {
+    return gpu::LaunchShape{divide_up<std::uint64_t>(threads, gpu::warp_lanes), gpu::warp_lanes};
+  };
+  if (job.folds != nullptr) {
+    gpu::for_each(stream, (end - first) * folded_bytes, Fold{job, first});
+  }
+  if (end > first) {
+    gpu::launch<leaves_kernel>(stream, warps_for(end - first), job, first, end);
+  }
+  if (job.roots != nullptr) {
+    gpu::launch<roots_kernel>(stream, warps_for((stages.end - stages.first) * job.catalogs), job,
+                              stages);
+  }
+}
+
+void digest(gpu::Stream& stream, const Job& job) {
+  const auto in_phase = [&](const char* name, const auto& step, Stages stages) {
+    const gpu::Phase phase(stream, name);
+    step(stream, job, stages);
+  };
+  if (job.is_fused) {
+    in_phase("records", write_records, {0, Job::stage_count});
+    in_phase("digests", hash, {0, Job::stage_count});
+    return;
+  }
+  // The consensus is worked out as its records are written.
+  constexpr std::array writing{"", "window", "residual", "sign", "detector", "consensus"};
+  for (unsigned index = 0; index < Job::stage_count; ++index) {
+    const StageBytes& own = job.stages[static_cast<Stage>(index)];
+    if (own.bytes != nullptr) {
+      in_phase(writing.at(index), write_records, {index, index + 1});
+    }
+    if (own.is_hashed) {
+      in_phase(digest_phases.at(index), hash, {index, index + 1});
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::trace
+
+LOCKSTEP_EXPORT_KERNELS(lockstep::trace::DigestKernels, lockstep::trace::digest)

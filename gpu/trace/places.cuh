@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gpu/runtime/search.cuh"
+#include "gpu/trace/kernels.hpp"
+
+namespace lockstep::trace {
+
+// A card divides 64-bit numbers slowly.
+__device__ inline std::uint64_t quotient(std::uint64_t dividend, std::uint64_t divisor) {
+  return (dividend | divisor) >> 32 == 0
+             ? static_cast<std::uint32_t>(dividend) / static_cast<std::uint32_t>(divisor)
+             : dividend / divisor;
+}
+
+struct Located {
+  __device__ Located(const Job& job, std::uint64_t cell)
+      : row(quotient(cell, job.terms.contract.windows)),
+        catalog(quotient(row, job.terms.contract.entities)),
+        at{cell, static_cast<std::uint32_t>(row - catalog * job.terms.contract.entities),
+           static_cast<std::uint32_t>(cell - row * job.terms.contract.windows)} {}
+
+  std::uint64_t row, catalog;
+  Place at;
+};
+
+__device__ inline std::uint64_t catalog_of_input_leaf(const Job& job, std::uint64_t leaf) {
+  return gpu::first_not_before(std::uint64_t{0}, job.catalogs - 1, [&](std::uint64_t catalog) {
+    return job.starts[catalog + 1].leaf <= leaf;
+  });
+}
+
+}  // namespace lockstep::trace

@@ -1,0 +1,345 @@
+#include "workloads/trace/host_engine.hpp"
+
+#include <atomic>
+
+#include "workloads/trace/episodes.hpp"
+#include "workloads/trace/hasher.hpp"
+
+namespace lockstep::trace::on_host {
+namespace {
+
+constexpr std::size_t tuned_task_cells = 1 << 12;
+
+// Calls body(first, end) for parts of `count` things, of which about `each` make a task.
+template <class Body>
+void in_parts(Context& context, std::uint64_t count, std::uint64_t each, const Body& body) {
+  each = std::max<std::uint64_t>(each, 1);
+  context.parallel_for(divide_up(count, each), [&](std::size_t task) {
+    body(task * each, std::min(count, (task + 1) * each));
+  });
+}
+
+// chunk_of(leaf) gives that leaf's bytes.
+template <class ChunkOf>
+Digest digest_of_chunks(Context& context, DigestMode mode, Stage stage, std::uint64_t size,
+                        const ChunkOf& chunk_of) {
+  const auto count = divide_up<std::uint64_t>(size, leaf_bytes);
+  if (mode == DigestMode::serial) {
+    for (std::uint64_t leaf = 0; leaf < count; ++leaf) {
+      own_hasher().add(chunk_of(leaf));
+    }
+    return own_hasher().take();
+  }
+  std::vector<Digest> leaves(count);
+  in_parts(context, count, 4, [&](std::uint64_t first, std::uint64_t end) {
+    for (std::uint64_t leaf = first; leaf < end; ++leaf) {
+      leaves[leaf] = leaf_of(mode, chunk_of(leaf));
+    }
+  });
+  return root_of(mode, stage, leaves);
+}
+
+class Catalog {
+ public:
+  Catalog(Context& context, const Plan& plan, Engine::Arrays& arrays)
+      : context_(&context),
+        plan_(&plan),
+        terms_(plan.terms),
+        windows_(plan.contract().windows),
+        task_cells_(context.chunk_bytes_or(tuned_task_cells)) {
+    const HostPhase phase(context.phase_log(), "allocate");
+    std::size_t taken = 0;
+    const auto room = [&]<class T>(T /*type*/, std::uint64_t count) {
+      arrays.resize(std::max(arrays.size(), taken + 1));
+      std::vector<Window>& array = arrays[taken++];
+      array.resize(std::max(array.size(), divide_up(count * sizeof(T), sizeof(Window))));
+      return reinterpret_cast<T*>(array.data());
+    };
+    cells_.allocate(terms_, 1, room);
+    sums_ = {room(Window(), cells_.count), cells_.count};
+  }
+
+  void run(const Batch& batch) {
+    Result& result = batch.results.front();
+    batch.faults.front() =
+        batch.offsets.empty() ? take_windows(batch.windows) : add_windows(batch, result);
+    if (batch.faults.front() != no_fault) {
+      return;
+    }
+    result.saturated_cells = find_signs();
+    detect();
+    sum_columns();
+    find_candidates(result);
+    for (const Stage stage : cell_stages) {
+      write_stage(stage, result);
+    }
+    if (plan_->options.keep == Keep::every_stage) {
+      result.columns.resize(windows_);
+      std::ranges::transform(std::span(cells_.column_hits, windows_), result.columns.begin(),
+                             [](std::uint64_t hits) { return hits * hit_share; });
+    }
+    if (batch.hashes_input) {
+      result.digests[Stage::input] = digest_of(*context_, terms_.contract.digest, Stage::input,
+                                               std::as_bytes(batch.events_of(0)));
+    }
+    const HostPhase phase(context_->phase_log(), "episodes");
+    find_episodes(result);
+  }
+
+ private:
+  std::uint64_t take_windows(std::span<const Window> windows) {
+    cells_.windows = windows.data();
+    const auto bad = std::ranges::find_if_not(windows, is_possible);
+    return bad == windows.end() ? no_fault : bad - windows.begin();
+  }
+
+  std::uint64_t add_windows(const Batch& batch, Result& result) {
+    const HostPhase phase(context_->phase_log(), "window");
+    in_parts(*context_, sums_.size(), 16 * task_cells_,
+             [&](std::uint64_t first, std::uint64_t end) {
+               if (batch.windows.empty()) {
+                 std::fill_n(&sums_[first], end - first, Window());
+               } else {
+                 std::copy_n(&batch.windows[first], end - first, &sums_[first]);
+               }
+             });
+    cells_.windows = sums_.data();
+    const Strays strays = add_events(*context_, terms_, batch.events_of(0), sums_);
+    result.dropped_events = strays.count;
+    return terms_.contract.drop_outside ? no_fault : strays.first;
+  }
+
+  Baseline learn(std::uint64_t first_cell, std::vector<std::uint32_t>& keys) const {
+    const std::span levels(cells_.levels + first_cell, windows_);
+    std::ranges::transform(std::span(cells_.windows + first_cell, windows_), levels.begin(),
+                           level_of);
+    keys.resize(windows_);
+    return learned_baseline([&](const auto& key) {
+      std::size_t count = 0;
+      for (const Level level : levels) {
+        keys[count] = key(level);
+        count += level.is_empty() ? 0 : 1;
+      }
+      return median_of(std::span(keys).first(count));
+    });
+  }
+
+  // By eight bits at a time, from the highest in which the keys differ. nth_element would take a
+  // branch that cannot be foreseen for every key.
+  static std::uint32_t median_of(std::span<std::uint32_t> keys) {
+    constexpr std::size_t few = 24;
+    std::size_t rank = (keys.size() - 1) / 2;
+    while (keys.size() > few) {
+      std::uint32_t differing = 0;
+      for (const std::uint32_t key : keys) {
+        differing |= key ^ keys.front();
+      }
+      if (differing == 0) {
+        return keys.front();
+      }
+      const int shift = std::max(highest_bit(differing) - 7, 0);
+      std::array<std::uint32_t, 256> counts{};
+      for (const std::uint32_t key : keys) {
+        ++counts[key >> shift & 255];
+      }
+      std::uint32_t digit = 0;
+      for (; rank >= counts[digit]; ++digit) {
+        rank -= counts[digit];
+      }
+      std::size_t kept = 0;
+      for (const std::uint32_t key : keys) {
+        keys[kept] = key;
+        kept += (key >> shift & 255) == digit ? 1 : 0;
+      }
+      keys = keys.first(kept);
+    }
+    std::ranges::sort(keys);
+    return keys.empty() ? 0 : keys[rank];
+  }
+
+  // Returns how many norms are saturated.
+  [[nodiscard]] std::uint64_t find_signs() const {
+    const HostPhase phase(context_->phase_log(), "residual and sign");
+    std::atomic<std::uint64_t> saturated = 0;
+    in_parts(*context_, terms_.contract.entities, task_cells_ / windows_,
+             [&](std::uint64_t first, std::uint64_t end) {
+               const Terms terms = terms_;
+               const Cells cells = cells_;
+               const bool learns = terms.contract.learn_baseline;
+               std::vector<std::uint32_t> keys;
+               std::uint64_t own = 0;
+               for (std::uint64_t row = first * windows_; row < end * windows_; row += windows_) {
+                 const Baseline baseline =
+                     learns ? learn(row, keys) : stated_baseline(terms.contract);
+                 Fixed drift = 0;
+                 for (std::uint64_t cell = row; cell < row + terms.contract.windows; ++cell) {
+                   own += cells.set_residual(
+                              terms, baseline,
+                              learns ? cells.levels[cell] : level_of(cells.windows[cell]), cell)
+                              ? 1
+                              : 0;
+                   cells.drifts[cell] = drift =
+                       next_drift(terms.contract.alpha, drift, cells.norms[cell]);
+                 }
+               }
+               saturated += own;
+             });
+    return saturated;
+  }
+
+  // Calls visit(place) for the cells [first, end).
+  template <class Visit>
+  void for_each_place(std::uint64_t first, std::uint64_t end, const Visit& visit) const {
+    const std::uint64_t windows = windows_;
+    for (Place at{first, static_cast<std::uint32_t>(first / windows),
+                  static_cast<std::uint32_t>(first % windows)};
+         at.cell < end; ++at.cell) {
+      visit(at);
+      if (++at.window == windows) {
+        at.window = 0;
+        ++at.entity;
+      }
+    }
+  }
+
+  void detect() const {
+    const HostPhase phase(context_->phase_log(), "detector");
+    in_parts(*context_, cells_.count, task_cells_, [&](std::uint64_t first, std::uint64_t end) {
+      const Terms terms = terms_;
+      const Cells cells = cells_;
+      for_each_place(first, end, [&](const Place& at) { cells.detect(terms, at); });
+    });
+  }
+
+  void sum_columns() const {
+    const HostPhase phase(context_->phase_log(), "column sums");
+    in_parts(*context_, windows_,
+             std::max<std::uint64_t>(task_cells_ / 16, 64 * task_cells_ / terms_.contract.entities),
+             [&](std::uint64_t first, std::uint64_t end) {
+               const std::span columns(cells_.column_hits + first, end - first);
+               std::ranges::fill(columns, 0);
+               for (std::uint64_t row = first; row < cells_.count; row += windows_) {
+                 std::ranges::transform(columns, std::span(cells_.hits + row, columns.size()),
+                                        columns.begin(), std::plus());
+               }
+             });
+  }
+
+  // Returns how many the cap cut.
+  std::uint64_t add_candidates(std::uint32_t entity, std::vector<Candidate>& found) const {
+    const Contract& contract = terms_.contract;
+    const std::uint64_t row = entity * windows_;
+    std::uint64_t count = 0;
+    for (std::uint64_t start = 0, end = 0; start < windows_; start = ++end) {
+      while (end < windows_ && cells_.is_flagged(contract, row + end)) {
+        ++end;
+      }
+      if (end - start >= contract.min_length && (++count <= contract.cap || contract.cap == 0)) {
+        RunSummary summary;
+        for_each_place(row + start, row + end,
+                       [&](const Place& at) { summary.add(cells_.summary(terms_, 0, at)); });
+        found.push_back(summary.candidate(
+            terms_, {row + start, entity, static_cast<std::uint32_t>(start)}, end - start));
+      }
+    }
+    return contract.cap == 0 ? 0 : count - std::min<std::uint64_t>(count, contract.cap);
+  }
+
+  void find_candidates(Result& result) const {
+    const HostPhase phase(context_->phase_log(), "candidates");
+    const std::uint64_t task_rows = 4 * task_cells_ / windows_ + 1;
+    std::vector<std::vector<Candidate>> parts(divide_up(terms_.contract.entities, task_rows));
+    std::atomic<std::uint64_t> cut = 0;
+    in_parts(*context_, terms_.contract.entities, task_rows,
+             [&](std::uint64_t first, std::uint64_t end) {
+               std::uint64_t own = 0;
+               for (std::uint64_t entity = first; entity < end; ++entity) {
+                 own += add_candidates(entity, parts[first / task_rows]);
+               }
+               cut += own;
+             });
+    result.cut_candidates = cut;
+    result.candidates.clear();
+    for (const std::vector<Candidate>& part : parts) {
+      result.candidates.insert(result.candidates.end(), part.begin(), part.end());
+    }
+  }
+
+  // They last until this thread asks for more.
+  template <Stage Which>
+  [[nodiscard]] std::span<const std::uint8_t> leaf_of_records(std::uint64_t leaf) const {
+    thread_local std::array<std::uint32_t, (leaf_bytes + 2 * max_record_bytes) / 4> room;
+    const std::uint64_t size = record_bytes(terms_.contract, Which);
+    const std::uint64_t begin = leaf * leaf_bytes;
+    const std::uint64_t end = std::min(begin + leaf_bytes, plan_->stage_bytes(Which));
+    const Terms terms = terms_;
+    const Cells cells = cells_;
+    std::uint32_t* const records = room.data();
+    unsigned index = 0;
+    for_each_place(begin / size, divide_up(end, size), [&](const Place& at) {
+      write_record(terms, cells, Which, at, records, index++);
+    });
+    return {reinterpret_cast<const std::uint8_t*>(records) + begin % size, end - begin};
+  }
+
+  void write_stage(Stage stage, Result& result) const {
+    constexpr std::array writers{
+        &Catalog::leaf_of_records<Stage::window>, &Catalog::leaf_of_records<Stage::residual>,
+        &Catalog::leaf_of_records<Stage::sign>, &Catalog::leaf_of_records<Stage::detector>,
+        &Catalog::leaf_of_records<Stage::consensus>};
+    const auto chunk_of = [&](std::uint64_t leaf) {
+      return (this->*writers.at(static_cast<unsigned>(stage) - 1))(leaf);
+    };
+    const std::uint64_t size = plan_->stage_bytes(stage);
+    if (plan_->returns(stage)) {
+      const HostPhase phase(context_->phase_log(), "records");
+      std::vector<std::uint8_t>& records = result.records[stage];
+      records.resize(size);
+      context_->parallel_for(divide_up<std::uint64_t>(size, leaf_bytes), [&](std::size_t leaf) {
+        std::ranges::copy(chunk_of(leaf), &records[leaf * leaf_bytes]);
+      });
+    }
+    if (plan_->hashes(stage)) {
+      const HostPhase phase(context_->phase_log(), digest_phases.at(static_cast<unsigned>(stage)));
+      result.digests[stage] =
+          digest_of_chunks(*context_, plan_->mode_of(stage), stage, size, chunk_of);
+    }
+  }
+
+  Context* context_;
+  const Plan* plan_;
+  Terms terms_;
+  std::uint64_t windows_, task_cells_;
+  Cells cells_{};
+  std::span<Window> sums_;
+};
+
+}  // namespace
+
+Digest digest_of(Context& context, DigestMode mode, Stage stage, std::span<const std::byte> bytes) {
+  const HostPhase phase(context.phase_log(), digest_phases.at(static_cast<unsigned>(stage)));
+  const std::span all(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+  return digest_of_chunks(context, mode, stage, all.size(), [&](std::uint64_t leaf) {
+    return all.subspan(leaf * leaf_bytes,
+                       std::min<std::size_t>(leaf_bytes, all.size() - leaf * leaf_bytes));
+  });
+}
+
+void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
+  const std::size_t count = batch.results.size();
+  // Each thread that takes whole catalogs needs a grid of its own.
+  constexpr std::uint64_t small_grid_cells = 1 << 18;
+  if (count > 1 && plan.terms.grid_cells() <= small_grid_cells && context.thread_count() > 1) {
+    const HostPhase phase(context.phase_log(), "catalogs");
+    context.parallel_for(count, [&](std::size_t index) {
+      Lane& lane = lanes_.local();
+      Catalog(lane.serial, plan, lane.arrays).run(batch.part(plan, index, 1));
+    });
+    return;
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    Catalog(context, plan, arrays_).run(batch.part(plan, index, 1));
+  }
+}
+
+}  // namespace lockstep::trace::on_host

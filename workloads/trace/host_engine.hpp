@@ -1,0 +1,38 @@
+#pragma once
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include "workloads/trace/plan.hpp"
+
+namespace lockstep::trace::on_host {
+
+Bounds bounds_of(Context& context, std::span<const Event> events);
+
+// The events that lie outside the grid.
+struct Strays {
+  std::uint64_t count = 0, first = no_fault;
+};
+Strays add_events(Context& context, const Terms& terms, std::span<const Event> events,
+                  std::span<Window> sums);
+
+Digest digest_of(Context& context, DigestMode mode, Stage stage, std::span<const std::byte> bytes);
+
+// Keeps its memory between calls.
+class Engine {
+ public:
+  // Gives each result all but its links.
+  void run(Context& context, const Plan& plan, const Batch& batch);
+
+  using Arrays = std::vector<std::vector<Window>>;
+
+ private:
+  struct Lane {
+    Context serial{{.backend = Backend::host, .threads = 1}};
+    Arrays arrays;
+  };
+
+  Arrays arrays_;
+  tbb::enumerable_thread_specific<Lane> lanes_;  // for many catalogs at once
+};
+
+}  // namespace lockstep::trace::on_host

@@ -1,0 +1,58 @@
+// Each reader throws InputError, without the file's name.
+#pragma once
+
+#include <charconv>
+#include <istream>
+#include <map>
+
+#include <lockstep/trace_files.hpp>
+
+namespace lockstep::trace {
+
+Recording read_spans(std::istream& text);
+Recording read_csv(std::istream& text);
+Recording read_table(std::istream& text);
+
+// Numbers names as they come, and ranks them at the end.
+class Names {
+ public:
+  std::uint32_t number_of(std::string_view name) {
+    const auto found = numbers_.find(name);
+    return (found != numbers_.end() ? found : numbers_.emplace(name, numbers_.size()).first)
+        ->second;
+  }
+
+  // Puts ranks in place of the numbers in that field, and returns the names in order.
+  std::vector<std::string> rank(std::span<FullEvent> events,
+                                std::uint32_t FullEvent::* field) const {
+    std::vector<std::string> names;
+    std::vector<std::uint32_t> ranks(numbers_.size());
+    for (const auto& [name, number] : numbers_) {
+      ranks[number] = names.size();
+      names.push_back(name);
+    }
+    for (FullEvent& event : events) {
+      event.*field = ranks[event.*field];
+    }
+    return names;
+  }
+
+ private:
+  std::map<std::string, std::uint32_t, std::less<>> numbers_;
+};
+
+inline constexpr std::string_view unknown_service = "unknown_service";
+
+// Nothing unless the whole text is one such number.
+template <class T, class... Base>
+std::optional<T> number_in(std::string_view text, Base... base) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+// A user's text, short and safe to show.
+std::string excerpt(std::string_view text);
+
+}  // namespace lockstep::trace
