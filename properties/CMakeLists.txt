@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 
-lockstep_add_kernels(lockstep_test_kernels kernels/faulty.cu kernels/probes.cu kernels/sound.cu)
+lockstep_add_kernels(lockstep_test_kernels
+  kernels/faulty.cu kernels/hashes.cu kernels/probes.cu kernels/sound.cu)
 
 lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
 add_executable(lockstep_wrong wrong/main.cpp)
@@ -19,6 +20,7 @@ add_executable(lockstep_tests
   cli/run_encoding_test.cpp
   cli/run_scan_test.cpp
   cli/run_similarity_test.cpp
+  cli/run_trace_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
   gpu/emulator_test.cpp
@@ -39,6 +41,8 @@ add_executable(lockstep_tests
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp
+  trace/library_test.cpp
+  trace/published_test.cpp
   wrong/caught_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE
   lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main

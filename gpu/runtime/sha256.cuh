@@ -1,4 +1,4 @@
-// SHA-256 (FIPS 180-4), by one thread.
+// SHA-256 (FIPS 180-4) in kernels.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -7,32 +7,54 @@
 #include <cstdint>
 #include <span>
 
+#include "gpu/runtime/warp.cuh"
+
 namespace lockstep::gpu {
 
 class Sha256 {
  public:
   using Digest = std::array<std::uint8_t, 32>;
 
-  // The bytes must be aligned to 16, and the digest to 4.
-  static __device__ void hash(std::span<const std::uint8_t> bytes, Digest& digest) {
-    Sha256 own;
+  static constexpr unsigned hash_threads = 2 * warp_lanes;
+
+  // A block of `hash_threads` must call, and hashes a message for each lane: its two warps give the
+  // same arguments. One expands a block while the other compresses the last, which shortens the one
+  // chain that a hash is. Bytes must be aligned to 16. A digest must be aligned to 4, or null.
+  static __device__ void hash(std::span<const std::uint8_t> bytes, Digest* digest) {
+    __shared__ uint4 expanded[2][16][warp_lanes];
     const std::uint64_t blocks = (bytes.size() + 8) / block_bytes + 1;
-    Block next = block_of(bytes, 0);
-    for (std::uint64_t block = 0; block < blocks; ++block) {
-      Block present;
-      for (unsigned word = 0; word < present.size(); ++word) {
-        present[word] = swapped(next[word]);
+    const auto most =
+        warp_reduce<unsigned long long>(blocks, [](auto a, auto b) { return max(a, b); });
+    const bool expands = threadIdx.x < warp_lanes;
+    const unsigned lane = lane_index();
+    Sha256 own;
+    Block next = whole_block(bytes, 0);
+    for (std::uint64_t turn = 0; turn <= most; ++turn) {
+      if (expands && turn < blocks) {
+        Block words =
+            (turn + 1) * block_bytes <= bytes.size() ? next : last_block(bytes, turn * block_bytes);
+        next = whole_block(bytes, (turn + 1) * block_bytes);
+        for (std::uint32_t& word : words) {
+          word = swapped(word);
+        }
+        if (turn + 1 == blocks) {
+          put_length(words, bytes.size());
+        }
+#pragma unroll
+        for (unsigned quad = 0; quad < 16; ++quad) {
+          expanded[turn % 2][quad][lane] = expand(words, quad);
+        }
+      } else if (!expands && turn - 1 < blocks) {
+        own.compress([&](unsigned quad) { return expanded[(turn - 1) % 2][quad][lane]; });
       }
-      next = block_of(bytes, (block + 1) * block_bytes);  // it loads while this one is compressed
-      if (block + 1 == blocks) {
-        put_length(present, bytes.size());
-      }
-      own.compress(present);
+      __syncthreads();
     }
-    own.store(digest);
+    if (!expands && digest != nullptr) {
+      own.store(*digest);
+    }
   }
 
-  // Takes a byte at a time.
+  // For one thread, a byte at a time.
   class Feeder;
 
  private:
@@ -51,30 +73,34 @@ class Sha256 {
     block[15] = static_cast<std::uint32_t>(bytes << 3);
   }
 
-  // In the order of memory, with the bit that ends the message.
-  static __device__ __forceinline__ Block block_of(std::span<const std::uint8_t> bytes,
-                                                   std::uint64_t at) {
+  // These two are in the order of memory. This one is zeros unless the bytes fill it.
+  static __device__ __forceinline__ Block whole_block(std::span<const std::uint8_t> bytes,
+                                                      std::uint64_t at) {
     Block block{};
-    if (at + block_bytes <= bytes.size()) {
-      for (unsigned part = 0; part < 4; ++part) {
-        const uint4 quad = reinterpret_cast<const uint4*>(bytes.data() + at)[part];
-        block[4 * part] = quad.x;
-        block[4 * part + 1] = quad.y;
-        block[4 * part + 2] = quad.z;
-        block[4 * part + 3] = quad.w;
-      }
-    } else if (at <= bytes.size()) {
-      const auto left = static_cast<unsigned>(bytes.size() - at);
-#pragma unroll
-      for (unsigned index = 0; index < block_bytes; ++index) {
-        const std::uint32_t end = index == left ? 0x80 : 0;
-        block[index / 4] |= (index < left ? bytes[at + index] : end) << index % 4 * 8;
-      }
+    for (unsigned part = 0; part < 4 && at + block_bytes <= bytes.size(); ++part) {
+      const uint4 quad = reinterpret_cast<const uint4*>(bytes.data() + at)[part];
+      block[4 * part] = quad.x;
+      block[4 * part + 1] = quad.y;
+      block[4 * part + 2] = quad.z;
+      block[4 * part + 3] = quad.w;
     }
     return block;
   }
 
-  __device__ __forceinline__ void compress(Block words) {
+  static __device__ __forceinline__ Block last_block(std::span<const std::uint8_t> bytes,
+                                                     std::uint64_t at) {
+    Block block{};
+    const int left = static_cast<int>(bytes.size() - at);
+#pragma unroll
+    for (int index = 0; index < int{block_bytes}; ++index) {
+      const std::uint32_t end = index == left ? 0x80 : 0;
+      block[index / 4] |= (index < left ? bytes[at + index] : end) << index % 4 * 8;
+    }
+    return block;
+  }
+
+  // What four rounds add, from the last 16 words of the schedule.
+  static __device__ __forceinline__ uint4 expand(Block& words, unsigned quad) {
     constexpr std::uint32_t constants[64]{
         0x428A2F98, 0x71374491, 0xB5C0FBCF, 0xE9B5DBA5, 0x3956C25B, 0x59F111F1, 0x923F82A4,
         0xAB1C5ED5, 0xD807AA98, 0x12835B01, 0x243185BE, 0x550C7DC3, 0x72BE5D74, 0x80DEB1FE,
@@ -86,22 +112,35 @@ class Sha256 {
         0x1E376C08, 0x2748774C, 0x34B0BCB5, 0x391C0CB3, 0x4ED8AA4A, 0x5B9CCA4F, 0x682E6FF3,
         0x748F82EE, 0x78A5636F, 0x84C87814, 0x8CC70208, 0x90BEFFFA, 0xA4506CEB, 0xBEF9A3F7,
         0xC67178F2};
-    auto [a, b, c, d, e, f, g, h] = state_;
-#pragma unroll
-    for (unsigned round = 0; round < 64; ++round) {
-      std::uint32_t& word = words[round % 16];
+    const auto added = [&](unsigned round) {
       if (round >= 16) {
         const std::uint32_t far = words[(round + 1) % 16];
         const std::uint32_t near = words[(round + 14) % 16];
-        word += (turned(far, 7) ^ turned(far, 18) ^ far >> 3) + words[(round + 9) % 16] +
-                (turned(near, 17) ^ turned(near, 19) ^ near >> 10);
+        words[round % 16] += (turned(far, 7) ^ turned(far, 18) ^ far >> 3) +
+                             words[(round + 9) % 16] +
+                             (turned(near, 17) ^ turned(near, 19) ^ near >> 10);
       }
-      const std::uint32_t first = h + constants[round] + word + ((e & f) ^ (~e & g)) +
-                                  (turned(e, 6) ^ turned(e, 11) ^ turned(e, 25));
-      const std::uint32_t second =
-          (turned(a, 2) ^ turned(a, 13) ^ turned(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
-      h = g, g = f, f = e, e = d + first;
-      d = c, c = b, b = a, a = first + second;
+      return words[round % 16] + constants[round];
+    };
+    return {added(4 * quad), added(4 * quad + 1), added(4 * quad + 2), added(4 * quad + 3)};
+  }
+
+  template <class Expanded>
+  __device__ __forceinline__ void compress(const Expanded& expanded) {
+    auto [a, b, c, d, e, f, g, h] = state_;
+#pragma unroll
+    for (unsigned quad = 0; quad < 16; ++quad) {
+      const uint4 four = expanded(quad);
+      const std::array added{four.x, four.y, four.z, four.w};
+#pragma unroll
+      for (unsigned round = 0; round < added.size(); ++round) {
+        const std::uint32_t first = h + added[round] + ((e & f) ^ (~e & g)) +
+                                    (turned(e, 6) ^ turned(e, 11) ^ turned(e, 25));
+        const std::uint32_t second =
+            (turned(a, 2) ^ turned(a, 13) ^ turned(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+        h = g, g = f, f = e, e = d + first;
+        d = c, c = b, b = a, a = first + second;
+      }
     }
     const std::array ends{a, b, c, d, e, f, g, h};
     for (unsigned index = 0; index < state_.size(); ++index) {
@@ -145,7 +184,8 @@ class Sha256::Feeder {
   __device__ __attribute__((noinline)) void add_word() {
     block_[(size_ / 4 - 1) % block_.size()] = word_;
     if (size_ % block_bytes == 0) {
-      sha_.compress(block_);
+      Block words = block_;
+      sha_.compress([&](unsigned quad) { return expand(words, quad); });
     }
   }
 

@@ -24,6 +24,11 @@ struct Terms {
 
   Contract contract;
   std::array<Thresholds, max_variants> variants;
+  // Most cells can be seen to fire no motif but the clean one: they have no errors, norm and drift
+  // are at most the variant's `calm`, and no norm of the last `reach` windows exceeds `calm_past`.
+  std::array<Fixed, max_variants> calm;
+  Fixed calm_past;
+  unsigned reach;
 };
 
 // `cell` counts through all the catalogs, and so does a *row*, which is an entity of one of them.
@@ -83,6 +88,10 @@ struct Cells {
     return {norms + at.cell, drifts + at.cell, at.window};
   }
 
+  [[nodiscard]] LOCKSTEP_INLINE const Window* window_of(const Place& at) const {
+    return windows + at.cell + std::uint64_t{at.entity} * row_padding;
+  }
+
   // Returns whether the norm is saturated.
   [[nodiscard]] LOCKSTEP_INLINE bool set_residual(const Terms& terms, const Baseline& baseline,
                                                   Level level, std::uint64_t cell) const {
@@ -93,11 +102,22 @@ struct Cells {
   LOCKSTEP_INLINE void detect(const Terms& terms, const Place& at) const {
     const unsigned variants = terms.variant_count();
     const auto bits = static_cast<unsigned>(terms.contract.profile);
+    const Past own_past = past(at);
+    Fixed peak = 0;
+    for (unsigned back = 0; back < std::min(terms.reach - 1, at.window) + 1; ++back) {
+      peak = std::max(peak, own_past.norm(back));
+    }
+    const bool may_be_calm = peak <= terms.calm_past && residuals[at.cell].errors <= 0;
+    const Fixed level = std::max(own_past.norm(), own_past.drift());
+    const Fixed unrest = std::max(level, own_past.jump());
     unsigned all = 0;
     for (unsigned variant = 0; variant < variants; ++variant) {
-      const unsigned own = motifs_of(past(at), residuals[at.cell], terms.variants[variant],
-                                     terms.contract.noise_gate) &
-                           (15 * variants + variant < bits ? ~0U : ~transient_motif);
+      const Thresholds& limits = terms.variants[variant];
+      unsigned own = static_cast<unsigned>(unrest <= limits.clean) * clean_motif;
+      if (!may_be_calm || level > terms.calm[variant]) {
+        own = motifs_of(own_past, residuals[at.cell], limits, terms.contract.noise_gate) &
+              (15 * variants + variant < bits ? ~0U : ~transient_motif);
+      }
       motifs[variant * count + at.cell] = own;
       all |= own;
     }
@@ -132,7 +152,8 @@ struct Cells {
 
   std::uint64_t count;
   const Window* windows;
-  Level* levels;  // if baselines are learned
+  unsigned row_padding;  // of `windows`
+  Level* levels;         // if baselines are learned
   Residual* residuals;
   Fixed *norms, *drifts;
   std::uint16_t* motifs;  // variant by variant

@@ -1,4 +1,4 @@
-// A thread takes 0.4 ms over a leaf whatever else runs, so all stages' leaves are hashed at once.
+// A leaf takes as long alone as beside thousands, so all stages' leaves are hashed at once.
 #include "gpu/runtime/for_each.cuh"
 #include "gpu/runtime/sha256.cuh"
 #include "gpu/trace/places.cuh"
@@ -82,27 +82,46 @@ struct Fold {
   std::uint64_t first_leaf;
 };
 
-// A warp for a block, since there are fewer warps of leaves than a card has schedulers.
-__global__ void __launch_bounds__(gpu::warp_lanes)
+__device__ std::uint64_t message_index() {
+  return std::uint64_t{blockIdx.x} * gpu::warp_lanes + gpu::lane_index();
+}
+
+__global__ void __launch_bounds__(gpu::Sha256::hash_threads)
     leaves_kernel(const __grid_constant__ Job job, std::uint64_t first, std::uint64_t end) {
-  if (const std::uint64_t leaf = first + gpu::grid_thread_index(); leaf < end) {
-    gpu::Sha256::hash(job.folds == nullptr ? bytes_of_leaf(job, leaf)
-                                           : std::span<const std::uint8_t>(
-                                                 job.folds + leaf * folded_bytes, folded_bytes),
-                      job.leaves[leaf]);
+  const std::uint64_t leaf = first + message_index();
+  std::span<const std::uint8_t> bytes;
+  if (leaf < end) {
+    bytes = job.folds == nullptr ? bytes_of_leaf(job, leaf)
+                                 : std::span(job.folds + leaf * folded_bytes, folded_bytes);
   }
+  gpu::Sha256::hash(bytes, leaf < end ? job.leaves + leaf : nullptr);
+}
+
+struct Root {
+  __device__ Root(const Job& job, Stages stages, DigestMode mode)
+      : index(stages.first * job.catalogs + message_index()),
+        catalog(index % job.catalogs),
+        stage(static_cast<Stage>(index / job.catalogs)),
+        is_due(index < stages.end * job.catalogs && job.stages[stage].is_hashed &&
+               job.stages[stage].mode == mode) {}
+
+  std::uint64_t index, catalog;
+  Stage stage;
+  bool is_due;
+};
+
+__global__ void __launch_bounds__(gpu::Sha256::hash_threads)
+    serial_kernel(const __grid_constant__ Job job, Stages stages) {
+  const Root root(job, stages, DigestMode::serial);
+  gpu::Sha256::hash(
+      root.is_due ? job.bytes_of(root.stage, root.catalog) : std::span<const std::uint8_t>(),
+      root.is_due ? job.roots + root.index : nullptr);
 }
 
 __global__ void __launch_bounds__(gpu::warp_lanes)
     roots_kernel(const __grid_constant__ Job job, Stages stages) {
-  const std::uint64_t root = stages.first * job.catalogs + gpu::grid_thread_index();
-  const auto stage = static_cast<Stage>(root / job.catalogs);
-  const std::uint64_t catalog = root % job.catalogs;
-  if (root >= stages.end * job.catalogs || !job.stages[stage].is_hashed) {
-    return;
-  }
-  if (job.stages[stage].mode == DigestMode::serial) {
-    gpu::Sha256::hash(job.bytes_of(stage, catalog), job.roots[root]);
+  const auto [root, catalog, stage, is_due] = Root(job, stages, job.terms.contract.digest);
+  if (!is_due) {
     return;
   }
   gpu::Sha256::Feeder feeder;
@@ -121,18 +140,26 @@ __global__ void __launch_bounds__(gpu::warp_lanes)
 void hash(gpu::Stream& stream, const Job& job, Stages stages) {
   const std::uint64_t first = job.stages[static_cast<Stage>(stages.first)].first_leaf;
   const std::uint64_t end = job.stages[static_cast<Stage>(stages.end)].first_leaf;
-  const auto warps_for = [](std::uint64_t threads) {
-    return gpu::LaunchShape{divide_up<std::uint64_t>(threads, gpu::warp_lanes), gpu::warp_lanes};
+  const auto blocks_for = [](std::uint64_t messages) {
+    return divide_up<std::uint64_t>(messages, gpu::warp_lanes);
   };
   if (job.folds != nullptr) {
     gpu::for_each(stream, (end - first) * folded_bytes, Fold{job, first});
   }
   if (end > first) {
-    gpu::launch<leaves_kernel>(stream, warps_for(end - first), job, first, end);
+    gpu::launch<leaves_kernel>(stream, {blocks_for(end - first), gpu::Sha256::hash_threads}, job,
+                               first, end);
   }
-  if (job.roots != nullptr) {
-    gpu::launch<roots_kernel>(stream, warps_for((stages.end - stages.first) * job.catalogs), job,
-                              stages);
+  if (job.roots == nullptr) {
+    return;
+  }
+  const std::uint64_t blocks = blocks_for((stages.end - stages.first) * job.catalogs);
+  // If any stage is serial, the windows are.
+  if (job.stages[Stage::window].mode == DigestMode::serial) {
+    gpu::launch<serial_kernel>(stream, {blocks, gpu::Sha256::hash_threads}, job, stages);
+  }
+  if (job.terms.contract.digest != DigestMode::serial) {
+    gpu::launch<roots_kernel>(stream, {blocks, gpu::warp_lanes}, job, stages);
   }
 }
 

@@ -44,17 +44,27 @@ LOCKSTEP_INLINE void write_detector_record(const Terms& terms, const Cells& cell
   } else {
     put(at.window | std::uint64_t{at.entity} << 32, 8);
   }
-  std::uint8_t* const wide = out;
-  while (out < end) {
-    put(0, 4);
-  }
   const unsigned variants = terms.variant_count();
+  std::array<std::uint64_t, 4> wide{};
+  std::uint64_t clean = 0;  // apart, since whether a cell is clean cannot be foreseen
   for (unsigned variant = 0; variant < variants; ++variant) {
-    for (unsigned left = cells.motifs[variant * cells.count + at.cell]; left != 0;
-         left &= left - 1) {
+    const unsigned motifs = cells.motifs[variant * cells.count + at.cell];
+    clean |= std::uint64_t{motifs / clean_motif % 2} << variant;
+    for (unsigned left = motifs & ~clean_motif; left != 0; left &= left - 1) {
       const unsigned bit = lowest_bit(left) * variants + variant;
-      wide[bit / 8] |= 1U << bit % 8;
+      for (unsigned word = 0; word < wide.size(); ++word) {
+        wide[word] |= std::uint64_t{bit / 64 == word} << bit % 64;
+      }
     }
+  }
+  for (unsigned word = 0; word < wide.size() && out < end; ++word) {
+    const unsigned shift = 14 * variants - 64 * word;
+    const std::uint64_t carried = 0 - shift < 64 ? clean >> (0 - shift) : 0;
+    const std::uint64_t bits = wide[word] | (shift < 64 ? clean << shift : carried);
+    size == 12 ? put(bits, 4) : put(bits, 8);
+  }
+  while (out < end) {
+    put(0, 8);
   }
 }
 
@@ -69,7 +79,7 @@ LOCKSTEP_INLINE void write_record(const Terms& terms, const Cells& cells, Stage 
   };
   const Past past = cells.past(at);
   if (stage == Stage::window) {
-    const Window window = cells.windows[at.cell];
+    const Window window = *cells.window_of(at);
     put(window.count, window.errors, window.sum_us, window.sum_us >> 32);
   } else if (stage == Stage::residual) {
     put(cells.residuals[at.cell].latency, cells.residuals[at.cell].errors);

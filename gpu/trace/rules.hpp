@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <lockstep/trace_types.hpp>
 
@@ -89,9 +90,8 @@ struct Past {
   [[nodiscard]] LOCKSTEP_INLINE Fixed slew(unsigned back = 0) const {
     return back == window ? 0 : norm(back) - norm(back + 1);
   }
-  [[nodiscard]] LOCKSTEP_INLINE Fixed jump(unsigned back = 0) const {
-    return std::max(slew(back), -slew(back));
-  }
+  // Not max(x, -x): for sm_90, CUDA 13.0 drops the sign when it joins that to another max.
+  [[nodiscard]] LOCKSTEP_INLINE Fixed jump(unsigned back = 0) const { return std::abs(slew(back)); }
 
   const Fixed *norms, *drifts;  // at the cell
   std::uint32_t window;

@@ -43,29 +43,46 @@ __device__ void add(Window& window, unsigned count, unsigned errors, Wide sum_us
   atomicAdd(reinterpret_cast<Wide*>(&window) + 1, sum_us);
 }
 
-// The whole warp must call. Additions to one address take turns, so a crowded cell's are joined.
-__device__ void add_from_warp(Window* grid, Wide cell, const Event& event, bool is_due) {
-  constexpr int crowd = 3;
-  for (unsigned due = __ballot_sync(gpu::all_lanes, is_due); due != 0;) {
-    const int leader = lowest_bit(due);
-    const bool joins = __shfl_sync(gpu::all_lanes, cell, leader) == cell && is_due;
-    const unsigned joined = __ballot_sync(gpu::all_lanes, joins);
-    if (__popc(joined) < crowd) {
-      break;
+// A block's own sums of the first cell to claim each slot. Additions to device memory are what
+// limits the kernel, and those to one address take turns.
+struct NearSums {
+  static constexpr unsigned slot_bits = 10, slots = 1U << slot_bits;
+  static constexpr Wide unclaimed = ~Wide{0};
+
+  __device__ void clear() {
+    for (unsigned slot = threadIdx.x; slot < slots; slot += threads) {
+      cells[slot] = unclaimed;
+      counts[slot] = low_us[slot] = high_us[slot] = 0;
     }
-    const unsigned errors = __ballot_sync(gpu::all_lanes, joins && event.is_error());
-    const Wide low = gpu::warp_sum(joins ? event.latency_us % 65536 : 0);
-    const Wide high = gpu::warp_sum(joins ? event.latency_us / 65536 : 0);
-    if (static_cast<int>(gpu::lane_index()) == leader) {
-      add(grid[cell], __popc(joined), __popc(errors), low + high * 65536);
+  }
+
+  __device__ bool take(Wide cell, const Event& event) {
+    const auto slot = static_cast<unsigned>(cell * 0x9E3779B97F4A7C15 >> (64 - slot_bits));
+    if (const Wide owner = atomicCAS(&cells[slot], unclaimed, cell);
+        owner != unclaimed && owner != cell) {
+      return false;
     }
-    is_due = is_due && !joins;
-    due &= ~joined;
+    atomicAdd(&counts[slot], event.is_error() ? 0x10001U : 1U);
+    atomicAdd(&low_us[slot], event.latency_us % 65536);
+    if (event.latency_us >= 65536) {
+      atomicAdd(&high_us[slot], event.latency_us / 65536);
+    }
+    return true;
   }
-  if (is_due) {
-    add(grid[cell], 1, event.is_error() ? 1 : 0, event.latency_us);
+
+  __device__ void flush(Window* grid) const {
+    for (unsigned slot = threadIdx.x; slot < slots; slot += threads) {
+      if (cells[slot] != unclaimed) {
+        add(grid[cells[slot]], counts[slot] % 65536, counts[slot] / 65536,
+            low_us[slot] + Wide{high_us[slot]} * 65536);
+      }
+    }
   }
-}
+
+  Wide cells[slots];
+  unsigned counts[slots];  // with the errors in the upper half
+  unsigned low_us[slots], high_us[slots];
+};
 
 // A block takes a leaf's worth of one catalog's events.
 __global__ void __launch_bounds__(threads) windows_kernel(const __grid_constant__ Job job) {
@@ -82,6 +99,10 @@ __global__ void __launch_bounds__(threads) windows_kernel(const __grid_constant_
       events[turn] = job.events[start.event + first + turn * threads];
     }
   }
+  __shared__ NearSums near;
+  near.clear();
+  __syncthreads();
+  Window* const grid = job.sums + catalog * job.terms.grid_cells();
   unsigned outside = 0;
   unsigned first_outside = UINT32_MAX;
 #pragma unroll
@@ -93,10 +114,13 @@ __global__ void __launch_bounds__(threads) windows_kernel(const __grid_constant_
     if (index < count && !is_inside) {
       ++outside;
       first_outside = min(first_outside, static_cast<unsigned>(index));
+    } else if (const Wide cell = event.entity() * contract.windows + window;
+               index < count && !near.take(cell, event)) {
+      add(grid[cell], 1, event.is_error() ? 1 : 0, event.latency_us);
     }
-    add_from_warp(job.sums + catalog * job.terms.grid_cells(),
-                  event.entity() * contract.windows + window, event, index < count && is_inside);
   }
+  __syncthreads();
+  near.flush(grid);
   if (outside = gpu::warp_sum(outside); outside > 0) {
     first_outside = gpu::warp_min(first_outside);
     if (gpu::lane_index() == 0) {

@@ -11,6 +11,7 @@
 #include <lockstep/scan.hpp>
 #include <lockstep/similarity.hpp>
 #include <lockstep/similarity_files.hpp>
+#include <lockstep/trace_files.hpp>
 
 #include "cli/commands.hpp"
 #include "gpu/placement/profile.hpp"
@@ -36,6 +37,17 @@ Parser records_as(similarity::InputFormat format) {
     require(std::ranges::is_sorted(records.strings.offsets) &&
             records.strings.offsets.back() == records.strings.bytes.size());
     require(records.names.count() == (records.has_names() ? records.strings.count() : 0));
+  };
+}
+
+Parser events_as(trace::InputFormat format) {
+  return [format](const std::string& path) {
+    const trace::Recording recording = read_recording(path, format);
+    require(recording.names.empty() ||
+            std::ranges::all_of(recording.events, [&](const trace::FullEvent& event) {
+              return event.entity < recording.names.size();
+            }));
+    require(suited_to(recording, {}).window_ns > 0);
   };
 }
 
@@ -67,6 +79,9 @@ Parser chosen_parser() {
              {.measure = similarity::Measure::local, .matrix = similarity::load_matrix(path)});
        }},
       {"pattern", use_pattern},
+      {"spans", events_as(trace::InputFormat::json)},
+      {"csv", events_as(trace::InputFormat::csv)},
+      {"table", events_as(trace::InputFormat::tsv)},
       {"pins", oracles::read_pins},
       {"splits", placement::read_profiles},
       {"run", use_run_file},

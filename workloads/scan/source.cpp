@@ -9,9 +9,7 @@ namespace lockstep::scan {
 namespace {
 
 constexpr std::size_t host_stretch_bytes = std::size_t{128} << 10;
-// A device needs several stretches to overlap its work with uploads, but each has a fixed cost.
-constexpr std::size_t least_device_bytes = std::size_t{8} << 20;
-constexpr std::size_t most_device_bytes = std::size_t{64} << 20;
+constexpr std::size_t device_stretch_bytes = std::size_t{64} << 20;
 constexpr Offset least_reach_bytes = 256;
 
 // Scans on one side.
@@ -24,10 +22,6 @@ class Side {
         engines_(std::string_view(context.settings().vectors)) {}
 
   Found scan(const Cursor& from, Offset to) {
-    const Offset device_stretch_bytes =
-        source_->kind() == "text"
-            ? std::clamp((to - from.offset) / 4 + 1, least_device_bytes, most_device_bytes)
-            : most_device_bytes;
     const Offset step =
         context_->chunk_bytes_or(is_device_ ? device_stretch_bytes : host_stretch_bytes);
     if (source_->pattern().is_sequential) {

@@ -52,7 +52,10 @@ class Call {
     engine_->replays_ += is_replayed ? 1 : 0;
     stream_->record(engine_->found_);
     launch(engine_->hashing_, [&] { gpu::kernels<DigestKernels>(device).digest(*stream_, job_); });
-    const std::span<const Digest> digests = start_download();
+    const auto digests = start_download<Digest>(
+        *stream_, engine_->digests_,
+        has_roots_ ? std::span(job_.roots, Job::stage_count * job_.catalogs)
+                   : std::span(job_.leaves, job_.stages[Stage::candidate].first_leaf));
     take_candidates();
     take_records();
     stream_->wait();
@@ -200,32 +203,33 @@ class Call {
     return false;
   }
 
-  // Of the roots, or else the leaves.
-  std::span<const Digest> start_download() {
-    const gpu::Phase phase(*stream_, "download");
-    const std::span from = has_roots_
-                               ? std::span(job_.roots, Job::stage_count * job_.catalogs)
-                               : std::span(job_.leaves, job_.stages[Stage::candidate].first_leaf);
-    if (engine_->digests_.size() < from.size()) {
-      engine_->digests_ = {context_->device(), from.size(), gpu::Memory::pinned};
+  template <class T>
+  static std::span<const T> start_download(gpu::Stream& stream, gpu::Buffer<T>& room,
+                                           std::span<const T> from) {
+    const gpu::Phase phase(stream, "download");
+    if (room.size() < from.size()) {
+      room = {stream.device(), from.size() + from.size() / 4, gpu::Memory::pinned};
     }
-    const auto to = engine_->digests_.span().first(from.size());
-    stream_->copy(from, to);
-    return to;
+    stream.copy(from, room.span().first(from.size()));
+    return room.span().first(from.size());
   }
 
   void take_candidates() {
     gpu::Stream& side = engine_->side_;
-    std::vector<Tally> tallies(job_.catalogs + 1);
+    const auto download = [&]<class T>(gpu::Buffer<T>& room, const T* from, std::size_t count) {
+      const std::span<const T> copy = start_download(side, room, {from, count});
+      side.wait();
+      return copy;
+    };
     side.order_after(engine_->found_);
-    side.copy(std::span(job_.tallies, tallies.size()), std::span(tallies));
+    const auto tallies = download(engine_->tallies_, job_.tallies, job_.catalogs + 1);
     const HostPhase phase(context_->phase_log(), "episodes");
-    std::vector<Candidate> candidates(tallies.back().kept_before);
-    side.copy(std::span(job_.candidates, candidates.size()), std::span(candidates));
+    const auto candidates =
+        download(engine_->candidates_, job_.candidates, tallies.back().kept_before);
     context_->parallel_for(job_.catalogs, [&](std::size_t catalog) {
       const Tally& own = tallies[catalog];
       const Tally& next = tallies[catalog + 1];
-      const auto kept = std::span(candidates).first(next.kept_before).subspan(own.kept_before);
+      const auto kept = candidates.first(next.kept_before).subspan(own.kept_before);
       Result& result = batch_.results[catalog];
       result.candidates.assign(kept.begin(), kept.end());
       result.cut_candidates = next.found_before - own.found_before - kept.size();

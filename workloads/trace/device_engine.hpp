@@ -24,7 +24,10 @@ class Engine {
   // Candidates come down on it, and become episodes, while the stages are hashed.
   gpu::Stream side_;
   gpu::Event found_;
-  gpu::Buffer<Digest> digests_;  // pinned
+  // Pinned.
+  gpu::Buffer<Tally> tallies_;
+  gpu::Buffer<Candidate> candidates_;
+  gpu::Buffer<Digest> digests_;
   gpu::Graph finding_, hashing_;
   std::uint64_t replays_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/compile.h>
 
+#include <utility>
+
 #include "gpu/trace/rules.hpp"
 #include "reference/trace/tables.hpp"
 #include "workloads/trace/hasher.hpp"
@@ -9,7 +11,7 @@
 namespace lockstep::trace {
 namespace {
 
-// 0 if the candidate does not satisfy the rule.
+// 0 if the candidate, which has the rule's motifs, does not satisfy it.
 int priority_of(const Contract& contract, const Candidate& found, Rule rule) {
   constexpr Fixed sixteenth = fixed_one / 16;
   const tables::RuleRow& row = tables::rules.at(static_cast<std::size_t>(rule));
@@ -18,13 +20,27 @@ int priority_of(const Contract& contract, const Candidate& found, Rule rule) {
   const bool is_local = !contract.need_locality || rule == Rule::confuser_transient ||
                         found.entity_average > found.grid_average;
   const int least_norm = (found.motifs & transient_motif) != 0 ? row.norm_if_transient : row.norm;
-  if ((row.motifs & ~found.motifs) != 0 || !is_local || found.length < row.least_length ||
+  if (!is_local || found.length < row.least_length ||
       (found.length > row.most_length && !is_shock) || found.norm < least_norm * sixteenth ||
       found.drift < row.drift * sixteenth || found.slew < row.slew * sixteenth ||
       found.recent < row.recent * sixteenth || found.share < row.share * sixteenth) {
     return 0;
   }
   return contract.relabel && rule == Rule::error_burst ? 7 : row.priority;
+}
+
+std::optional<Rule> rule_of(const Contract& contract, const Candidate& found) {
+  std::optional<Rule> best;
+  int highest = 0;
+  for (std::size_t id = 0; id < tables::rules.size(); ++id) {
+    const bool has_motifs = (tables::rules[id].motifs & ~found.motifs) == 0;
+    if (const int priority = has_motifs ? priority_of(contract, found, static_cast<Rule>(id)) : 0;
+        priority > highest) {
+      highest = priority;
+      best = static_cast<Rule>(id);
+    }
+  }
+  return best;
 }
 
 Digest digest_of_candidates(const Result& result) {
@@ -45,26 +61,27 @@ Digest digest_of_candidates(const Result& result) {
 
 void find_episodes(Result& result) {
   result.episodes.clear();
-  fmt::memory_buffer text;
+  result.episodes.reserve(result.candidates.size());
+  result.digests[Stage::candidate] = digest_of_candidates(result);
+  Hasher& hasher = own_hasher();
+  constexpr std::size_t longest_line = 128;
+  std::array<char, 32 * longest_line> text;
+  char* end = text.data();
+  const auto flush = [&] {
+    hasher.add(std::string_view(text.data(), std::exchange(end, text.data())));
+  };
   for (const Candidate& found : result.candidates) {
-    Rule best{};
-    int highest = 0;
-    for (std::size_t id = 0; id < tables::rules.size(); ++id) {
-      if (const int priority = priority_of(result.contract, found, static_cast<Rule>(id));
-          priority > highest) {
-        highest = priority;
-        best = static_cast<Rule>(id);
+    if (const auto rule = rule_of(result.contract, found)) {
+      result.episodes.push_back({found, *rule});
+      end = fmt::format_to(end, FMT_COMPILE("{}:{}:{}:{}:{};"), found.entity, found.start,
+                           found.end, name(*rule), reason(*rule));
+      if (end + longest_line > text.end()) {
+        flush();
       }
     }
-    if (highest > 0) {
-      result.episodes.push_back({found, best});
-      fmt::format_to(fmt::appender(text), FMT_COMPILE("{}:{}:{}:{}:{};"), found.entity, found.start,
-                     found.end, name(best), reason(best));
-    }
   }
-  result.digests[Stage::candidate] = digest_of_candidates(result);
-  result.digests[Stage::episode] =
-      own_hasher().add(std::string_view(text.data(), text.size())).take();
+  flush();
+  result.digests[Stage::episode] = hasher.take();
 }
 
 }  // namespace lockstep::trace

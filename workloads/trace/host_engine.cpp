@@ -56,7 +56,8 @@ class Catalog {
       return reinterpret_cast<T*>(array.data());
     };
     cells_.allocate(terms_, 1, room);
-    sums_ = {room(Window(), cells_.count), cells_.count};
+    const std::uint64_t padded = terms_.contract.entities * (windows_ + row_padding());
+    sums_ = {room(Window(), padded), padded};
   }
 
   void run(const Batch& batch) {
@@ -87,6 +88,9 @@ class Catalog {
   }
 
  private:
+  // Events go round the entities, whose rows would otherwise share a few sets of each cache.
+  [[nodiscard]] unsigned row_padding() const { return windows_ % 64 == 0 ? 4 : 0; }
+
   std::uint64_t take_windows(std::span<const Window> windows) {
     cells_.windows = windows.data();
     const auto bad = std::ranges::find_if_not(windows, is_possible);
@@ -95,24 +99,22 @@ class Catalog {
 
   std::uint64_t add_windows(const Batch& batch, Result& result) {
     const HostPhase phase(context_->phase_log(), "window");
+    cells_.windows = sums_.data();
+    cells_.row_padding = batch.windows.empty() ? row_padding() : 0;
     in_parts(*context_, sums_.size(), 16 * task_cells_,
              [&](std::uint64_t first, std::uint64_t end) {
-               if (batch.windows.empty()) {
-                 std::fill_n(&sums_[first], end - first, Window());
-               } else {
-                 std::copy_n(&batch.windows[first], end - first, &sums_[first]);
-               }
+               std::fill_n(&sums_[first], end - first, Window());
              });
-    cells_.windows = sums_.data();
-    const Strays strays = add_events(*context_, terms_, batch.events_of(0), sums_);
+    std::ranges::copy(batch.windows, sums_.begin());
+    const Strays strays = add_events(*context_, terms_, batch.events_of(0),
+                                     {sums_.data(), windows_ + cells_.row_padding});
     result.dropped_events = strays.count;
     return terms_.contract.drop_outside ? no_fault : strays.first;
   }
 
-  Baseline learn(std::uint64_t first_cell, std::vector<std::uint32_t>& keys) const {
-    const std::span levels(cells_.levels + first_cell, windows_);
-    std::ranges::transform(std::span(cells_.windows + first_cell, windows_), levels.begin(),
-                           level_of);
+  Baseline learn(const Place& first, std::vector<std::uint32_t>& keys) const {
+    const std::span levels(cells_.levels + first.cell, windows_);
+    std::ranges::transform(std::span(cells_.window_of(first), windows_), levels.begin(), level_of);
     keys.resize(windows_);
     return learned_baseline([&](const auto& key) {
       std::size_t count = 0;
@@ -168,14 +170,17 @@ class Catalog {
                const bool learns = terms.contract.learn_baseline;
                std::vector<std::uint32_t> keys;
                std::uint64_t own = 0;
-               for (std::uint64_t row = first * windows_; row < end * windows_; row += windows_) {
+               for (std::uint64_t entity = first; entity < end; ++entity) {
+                 const std::uint64_t row = entity * windows_;
+                 const Place start{row, static_cast<std::uint32_t>(entity), 0};
+                 const Window* const sums = cells.window_of(start);
                  const Baseline baseline =
-                     learns ? learn(row, keys) : stated_baseline(terms.contract);
+                     learns ? learn(start, keys) : stated_baseline(terms.contract);
                  Fixed drift = 0;
                  for (std::uint64_t cell = row; cell < row + terms.contract.windows; ++cell) {
                    own += cells.set_residual(
                               terms, baseline,
-                              learns ? cells.levels[cell] : level_of(cells.windows[cell]), cell)
+                              learns ? cells.levels[cell] : level_of(sums[cell - row]), cell)
                               ? 1
                               : 0;
                    cells.drifts[cell] = drift =

@@ -12,8 +12,11 @@ Bounds bounds_of(Context& context, std::span<const Event> events);
 struct Strays {
   std::uint64_t count = 0, first = no_fault;
 };
-Strays add_events(Context& context, const Terms& terms, std::span<const Event> events,
-                  std::span<Window> sums);
+struct Sums {
+  Window* first;
+  std::uint64_t row_stride;
+};
+Strays add_events(Context& context, const Terms& terms, std::span<const Event> events, Sums sums);
 
 Digest digest_of(Context& context, DigestMode mode, Stage stage, std::span<const std::byte> bytes);
 

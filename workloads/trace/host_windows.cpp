@@ -10,7 +10,7 @@ constexpr std::size_t most_adding_tasks = 8;
 
 // Takes the events of the entities [first, end), and counts strays of those and of any after the
 // last.
-Strays add_entities(const Terms& terms, std::span<const Event> events, Window* sums,
+Strays add_entities(const Terms& terms, std::span<const Event> events, Sums sums,
                     std::uint64_t first, std::uint64_t end) {
   const Contract contract = terms.contract;
   const auto window_ns = static_cast<std::uint64_t>(contract.window_ns);
@@ -33,7 +33,7 @@ Strays add_entities(const Terms& terms, std::span<const Event> events, Window* s
       strays = {strays.count + 1, std::min(strays.first, index)};
       continue;
     }
-    Window& sum = sums[event.entity() * contract.windows + window];
+    Window& sum = sums.first[event.entity() * sums.row_stride + window];
     sum = {sum.count + 1, sum.errors + (event.is_error() ? 1 : 0), sum.sum_us + event.latency_us};
   }
   return strays;
@@ -63,15 +63,14 @@ Bounds bounds_of(Context& context, std::span<const Event> events) {
   return all;
 }
 
-Strays add_events(Context& context, const Terms& terms, std::span<const Event> events,
-                  std::span<Window> sums) {
+Strays add_events(Context& context, const Terms& terms, std::span<const Event> events, Sums sums) {
   const std::uint64_t entities = terms.contract.entities;
   const std::size_t tasks = std::min({context.thread_count(), most_adding_tasks, entities,
                                       events.size() / context.chunk_bytes_or(task_events) + 1});
   std::array<Strays, most_adding_tasks> parts;
   context.parallel_for(tasks, [&](std::size_t task) {
-    parts.at(task) = add_entities(terms, events, sums.data(), entities * task / tasks,
-                                  entities * (task + 1) / tasks);
+    parts.at(task) =
+        add_entities(terms, events, sums, entities * task / tasks, entities * (task + 1) / tasks);
   });
   Strays all;
   for (const Strays& own : parts) {

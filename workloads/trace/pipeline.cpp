@@ -146,7 +146,8 @@ struct Pipeline::State {
       try {
         const HostPhase phase(side.phase_log(), "window");
         sums.resize(plan.terms.grid_cells());
-        strays = on_host::add_events(side, plan.terms, part.of(events), sums);
+        strays = on_host::add_events(side, plan.terms, part.of(events),
+                                     {sums.data(), plan.contract().windows});
         added.set_value();
       } catch (...) {
         added.set_exception(std::current_exception());

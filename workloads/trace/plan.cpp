@@ -33,6 +33,15 @@ Thresholds scaled(Thresholds limits, std::int64_t eighths) {
   return limits;
 }
 
+// Up to this norm and drift, only the motifs of slew, spread and errors can fire. Negative if no
+// cell is safe from those of errors.
+Fixed calm_level(const Thresholds& limits, std::int64_t noise_gate) {
+  const bool needs_errors = limits.burst >= 0 && limits.couple_err >= 0;
+  return saturated(std::min<std::int64_t>(
+      {limits.spike, limits.sustain, limits.plateau_min - std::int64_t{1}, limits.band_high,
+       limits.recovery, limits.transient, noise_gate - 1, needs_errors ? INT32_MAX : -1}));
+}
+
 }  // namespace
 
 void check_contract(const Contract& contract, Form form) {
@@ -80,9 +89,17 @@ Contract fitted(Contract contract, const Bounds& bounds) {
 }
 
 Plan::Plan(const Contract& contract, const Options& chosen, bool is_chained)
-    : terms{contract, {}}, options(chosen), is_dsfb(contract.is_dsfb()), has_chain(is_chained) {
-  std::ranges::transform(tables::scales, terms.variants.begin(),
-                         [&](int eighths) { return scaled(contract.thresholds, eighths); });
+    : terms{contract, {}, {}, INT32_MAX, 2},
+      options(chosen),
+      is_dsfb(contract.is_dsfb()),
+      has_chain(is_chained) {
+  for (unsigned variant = 0; variant < terms.variant_count(); ++variant) {
+    const Thresholds& limits = terms.variants.at(variant) =
+        scaled(contract.thresholds, tables::scales.at(variant));
+    terms.calm.at(variant) = calm_level(limits, contract.noise_gate);
+    terms.calm_past = std::min({terms.calm_past, limits.shock, limits.spread});
+    terms.reach = std::max(terms.reach, limits.spread_len);
+  }
 }
 
 void Plan::check_memory(std::uint64_t catalogs, std::uint64_t working_bytes_a_cell) const {
