@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include <lockstep/device.hpp>
 
@@ -62,11 +63,16 @@ class Device final : public gpu::Emulator {
     const auto& queue = queue_of(stream);
     if (heap_.memory_of(from) == Memory::pageable) {
       const auto* first = static_cast<const std::byte*>(from);
-      queue->push([to, staged = std::vector(first, first + bytes)] {
+      queue->push([this, to, staged = std::vector(first, first + bytes)] {
+        const auto opened = unlock(to);
         std::memcpy(to, staged.data(), staged.size());
       });
     } else {
-      queue->push([=] { std::memmove(to, from, bytes); });
+      queue->push([=, this] {
+        const auto source = unlock(from);
+        const auto target = unlock(to);
+        std::memmove(to, from, bytes);
+      });
     }
     if (heap_.memory_of(to) == Memory::pageable) {
       wait({queue, queue->end()});
@@ -79,7 +85,10 @@ class Device final : public gpu::Emulator {
       throw gpu::Error("fill: a device cannot write pageable memory");
     }
     heap_.check_range("fill", to, bytes);
-    push_or_capture(stream, [=] { std::memset(to, value, bytes); });
+    push_or_capture(stream, [=, this] {
+      const auto opened = unlock(to);
+      std::memset(to, value, bytes);
+    });
   }
 
   void launch(StreamHandle stream, const gpu::KernelCall& call,
@@ -92,6 +101,9 @@ class Device final : public gpu::Emulator {
     }
     auto launch = std::make_shared<const Launch>(call, shape, module->second);
     push_or_capture(stream, [this, launch, random = Random(seed_, counts_.launches++)] {
+      if (!all_unlocked_) {
+        all_unlocked_.emplace(heap_);
+      }
       Grid(*launch, heap_, stacks_, counts_, random).run();
     });
   }
@@ -191,11 +203,17 @@ class Device final : public gpu::Emulator {
     return found->second;
   }
 
+  // Unlocking everything is slow, so only a kernel does that, until the end of the wait.
+  Heap::Unlocked unlock(const void* address) { return {heap_, all_unlocked_ ? nullptr : address}; }
+
   void run(const Marker& marker) {
-    if (!marker.reached()) {
-      const Heap::Unlocked unlocked(heap_);
+    try {
       marker.reach();
+    } catch (...) {
+      all_unlocked_.reset();
+      throw;
     }
+    all_unlocked_.reset();
   }
 
   void wait(const Marker& marker) {
@@ -222,6 +240,7 @@ class Device final : public gpu::Emulator {
                         Heap::capacity_bytes, max_shared_bytes};
   std::mutex mutex_;
   Heap heap_;
+  std::optional<Heap::Unlocked> all_unlocked_;
   Stacks stacks_;
   std::map<void*, KernelModule> modules_;
   std::map<StreamHandle, std::shared_ptr<Queue>> queues_{{nullptr, std::make_shared<Queue>()}};

@@ -10,7 +10,7 @@ namespace {
 // Unused addresses around each allocation, so that an overrun lands in no other.
 constexpr std::size_t gap_bytes = std::size_t{64} << 10;
 
-// Every wait unlocks and locks all device memory, which is far quicker in huge pages.
+// Every wait for a kernel unlocks and locks all device memory, which is far quicker in huge pages.
 std::size_t page_bytes_for(std::size_t bytes) {
   return bytes >= huge_page_bytes / 4 ? huge_page_bytes : page_bytes;
 }
@@ -39,7 +39,19 @@ Heap::Unlocked::Unlocked(Heap& heap) : pages_(&heap.device_.pages) {
   pages_->open(0, bytes_);
 }
 
-Heap::Unlocked::~Unlocked() { pages_->close(0, bytes_); }
+Heap::Unlocked::Unlocked(Heap& heap, const void* address) : pages_(&heap.device_.pages) {
+  if (const Allocation* own = heap.device_.holds(address) ? heap.near(address) : nullptr) {
+    offset_ = offset_in(*pages_, own->bytes.data());
+    bytes_ = whole_pages(own->bytes.size());
+    pages_->open(offset_, bytes_);
+  }
+}
+
+Heap::Unlocked::~Unlocked() {
+  if (bytes_ > 0) {
+    pages_->close(offset_, bytes_);
+  }
+}
 
 void* Heap::allocate(gpu::Memory memory, std::size_t bytes) {
   if (memory == gpu::Memory::pageable) {

@@ -28,13 +28,15 @@ class Heap {
   class Unlocked {
    public:
     explicit Unlocked(Heap& heap);
+    // Only the allocation that holds this address, if it is device memory.
+    Unlocked(Heap& heap, const void* address);
     Unlocked(const Unlocked&) = delete;
     Unlocked& operator=(const Unlocked&) = delete;
     ~Unlocked();
 
    private:
     const Pages* pages_;
-    std::size_t bytes_ = 0;
+    std::size_t offset_ = 0, bytes_ = 0;
   };
 
   void* allocate(gpu::Memory memory, std::size_t bytes);

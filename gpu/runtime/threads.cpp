@@ -1,17 +1,28 @@
 #include "gpu/runtime/threads.hpp"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
+
 namespace lockstep {
 
-// oneTBB prints a warning if asked for more threads than there are cores.
+namespace {
+
+// oneTBB prints a warning if asked for more threads than this.
+unsigned allowed_threads() {
+  return std::min<std::size_t>(
+      tbb::info::default_concurrency(),
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
+}  // namespace
+
 Threads::Threads(unsigned limit)
     : limit_(limit),
-      arena_(limit == 0 ||
-                     (limit > 1 && limit > static_cast<unsigned>(tbb::info::default_concurrency()))
-                 ? tbb::task_arena::automatic
-                 : static_cast<int>(limit)) {}
+      arena_(limit == 0 || (limit > 1 && limit > allowed_threads()) ? tbb::task_arena::automatic
+                                                                    : static_cast<int>(limit)) {}
 
 std::size_t Threads::count() const { return static_cast<std::size_t>(arena_.max_concurrency()); }
 
