@@ -84,7 +84,7 @@ TEST_F(RunTrace, CsvIsReadAsSpreadsheetsSaveIt) {
           FullEvent{.ts_ns = day, .entity = 9, .latency_us = 10000},
           FullEvent{.ts_ns = day + 1, .entity = 9},
           FullEvent{.ts_ns = 2 * day, .entity = 9, .latency_us = 1000, .error = 1}));
-  EXPECT_THAT(read("b.csv", "ts_ns,latency_us,entity\n1,1,b\n1,1,10\n").names,
+  EXPECT_THAT(read("b.csv", "# a, note\nts_ns\tlatency_us\tentity\n1\t1\tb\n1\t1\t10\n").names,
               ElementsAre("10", "b"));
 }
 
@@ -107,7 +107,7 @@ TEST_F(RunTrace, OtlpAndJaegerGiveTheSameEvents) {
 }
 
 TEST_F(RunTrace, ATableKeepsItsEmptyRowsAndColumns) {
-  const auto table = read("t.tsv", "# a note\n1.0019\t-1\tnan\r\nnan\t1e9\tnan\nnan\tnan\tnan\n");
+  const auto table = read("t.tsv", "# a note\n1.0019\t-1\tnan\r\nnan\t1e9\tnan\t\rnan\tnan\tnan\n");
   EXPECT_THAT(table.events,
               ElementsAre(FullEvent{0, 0, 0, 0, 0, 1001, 200}, FullEvent{0, 1, 0, 1, 0, 0, 200},
                           FullEvent{1'000'000'000, 1, 0, 65537, 0, 32'767'000, 200}));
@@ -119,14 +119,16 @@ TEST_F(RunTrace, ABadRowOrSpanIsNamed) {
   expect_bad("a.csv", "timestamp,value\n2023-02-29 10:00,2\n", "line 2: timestamp is");
   expect_bad("a.csv", "timestamp,value\n01/02/2024 10:00,2\n", "line 2: timestamp is");
   expect_bad("a.csv", "ts_ns,value\n1,2,5\n", "line 2: it has 3 fields");
-  expect_bad("a.csv", "ts_ns,value\n1,\"2\n", "line 2: a quote");
-  expect_bad("a.csv", "ts_ns;value\n",
-             "line 1: the header \"ts_ns;value\" has no column ts_ns or timestamp; commas");
+  expect_bad("a.csv", "ts_ns,value\n1,\"2\n", "a quote");
+  expect_bad("a.csv", "time,value\n",
+             R"(line 1: the header "time,value" has no column ts_ns or timestamp)");
+  expect_bad("a.csv", "ts_ns;value\n1;2,5\n", R"(line 2: value is "2,5")");
   expect_bad("a.csv", "ts_ns,value,latency_us\n",
              "line 1: the header has both value and latency_us");
   expect_bad("a.csv", "ts_ns,value\n", "a catalog with no events needs a grid");
-  expect_bad("a.tsv", "1\t2\n3\n", "line 2 has 1 columns");
-  expect_bad("a.tsv", "1\t2,5\n", "line 1, column 2");
+  expect_bad("a.tsv", "1\t2\n3\n", "line 2: it has 1 columns");
+  expect_bad("a.tsv", "1\t2,5\n", "line 1: column 2 is");
+  expect_bad("a.tsv", "1\t2\n#N/A\t2\n", "line 2: column 1 is");
   expect_bad("a.json", R"({"spans": [{"spanID": "c", "startTime": 1, "duration": -1}]})",
              R"(span 1, "c": its duration is negative)");
   expect_bad("a.json", R"({"spans": [{"spanID": "c"}]})", R"(span 1, "c": it has no start time)");

@@ -34,6 +34,23 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, most_bytes), text.size() > most_bytes ? "..." : "");
 }
 
+void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take) {
+  std::uint64_t number = 0;
+  for (std::string lines; std::getline(text, lines);) {
+    std::string_view rest = lines;
+    do {
+      const std::size_t end = std::min(rest.find('\r'), rest.size());
+      ++number;
+      try {
+        take(rest.substr(0, end));
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("line {}: {}", number, error.what()));
+      }
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    } while (!rest.empty());
+  }
+}
+
 Recording read_recording(const std::string& path, std::optional<InputFormat> format) {
   try {
     TextFile file(path);

@@ -77,9 +77,9 @@ class Rows {
       if (auto found = find(header, names)) {
         return *found;
       }
-      throw InputError(fmt::format(
-          "the header {} has no column {}{}", excerpt(fmt::to_string(fmt::join(header, ","))),
-          fmt::join(names, " or "), header.size() == 1 ? "; commas must separate columns" : ""));
+      throw InputError(fmt::format("the header {} has no column {}",
+                                   excerpt(fmt::to_string(fmt::join(header, ","))),
+                                   fmt::join(names, " or ")));
     };
     time_ = required({"ts_ns", "timestamp"});
     latency_ = required({"latency_us", "latency_ms", "value"});
@@ -158,6 +158,7 @@ class Parser {
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&parser_); }
 
+  void separate_by(char separator) { csv_set_delim(&parser_, separator); }
   void feed(std::string_view text) {
     check(csv_parse(&parser_, text.data(), text.size(), on_field, on_row, this) == text.size());
   }
@@ -210,27 +211,21 @@ class Parser {
 Recording read_csv(std::istream& text) {
   Rows rows;
   Parser parser(rows);
-  std::uint64_t number = 0;
-  const auto on_line = [&](const auto& step) {
-    try {
-      step();
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("line {}: {}", number, error.what()));
+  bool has_begun = false;
+  for_each_line(text, [&](std::string_view line) {
+    if (!has_begun) {
+      const std::size_t separator =
+          line.find(',') == std::string_view::npos ? line.find_first_of(";\t") : line.find(',');
+      if (line.starts_with("# ") || line.find_first_not_of(' ') == std::string_view::npos) {
+        return;
+      }
+      parser.separate_by(separator == std::string_view::npos ? ',' : line[separator]);
+      has_begun = true;
     }
-  };
-  for (std::string line; std::getline(text, line);) {
-    line += '\n';
-    // A line may also end in CR alone.
-    for (std::string_view rest = line; !rest.empty();) {
-      const std::size_t end = rest.find('\r');
-      const std::size_t size =
-          end != std::string_view::npos && end + 2 < rest.size() ? end + 1 : rest.size();
-      ++number;
-      on_line([&] { parser.feed(rest.substr(0, size)); });
-      rest.remove_prefix(size);
-    }
-  }
-  on_line([&] { parser.finish(); });
+    parser.feed(line);
+    parser.feed("\n");
+  });
+  parser.finish();
   return rows.finish();
 }
 

@@ -10,40 +10,52 @@
 #include "workloads/trace/readers.hpp"
 
 namespace lockstep::trace {
+namespace {
+
+// A spreadsheet's #N/A or #DIV/0! is a row's first cell, and no comment.
+bool is_comment(std::string_view line) {
+  const std::string_view first = line.substr(0, line.find('\t'));
+  const bool is_failed_cell =
+      first == "#N/A" || (first.ends_with('!') && first.find(' ') == std::string_view::npos);
+  return line.starts_with('#') && !is_failed_cell;
+}
+
+void add_row(Recording& table, std::string_view line) {
+  std::vector<std::string> cells;
+  boost::split(cells, line, [](char byte) { return byte == '\t'; });
+  if (table.windows > 0 && cells.size() != table.entities) {
+    throw InputError(
+        fmt::format("it has {} columns, and the first row has {}", cells.size(), table.entities));
+  }
+  table.entities = cells.size();
+  for (std::uint32_t entity = 0; entity < cells.size(); ++entity) {
+    const auto milliseconds = number_in<double>(boost::trim_copy(cells[entity]));
+    if (!milliseconds) {
+      throw InputError(fmt::format("column {} is {}, which is not a number or nan", entity + 1,
+                                   excerpt(cells[entity])));
+    }
+    if (!std::isnan(*milliseconds)) {
+      table.events.push_back({.ts_ns = table.windows * 1'000'000'000,
+                              .entity = entity,
+                              .span = 65536 * table.windows + entity,
+                              .latency_us = static_cast<std::uint32_t>(
+                                  std::clamp(*milliseconds * 1000, 0.0, 32'767'000.0)),
+                              .status = 200});
+    }
+  }
+  ++table.windows;
+}
+
+}  // namespace
 
 Recording read_table(std::istream& text) {
   Recording table;
-  std::vector<std::string> cells;
-  std::uint64_t number = 0;
-  for (std::string line; std::getline(text, line);) {
-    ++number;
-    boost::trim_if(line, boost::is_any_of(" \r"));
-    if (line.empty() || line.front() == '#') {
-      continue;
+  for_each_line(text, [&](std::string_view line) {
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    if (!line.empty() && !is_comment(line)) {
+      add_row(table, line);
     }
-    boost::split(cells, line, [](char byte) { return byte == '\t'; });
-    if (table.windows > 0 && cells.size() != table.entities) {
-      throw InputError(fmt::format("line {} has {} columns, and the first row has {}", number,
-                                   cells.size(), table.entities));
-    }
-    table.entities = cells.size();
-    for (std::uint32_t entity = 0; entity < cells.size(); ++entity) {
-      const auto milliseconds = number_in<double>(boost::trim_copy(cells[entity]));
-      if (!milliseconds) {
-        throw InputError(fmt::format("line {}, column {}: {} is not a number or nan", number,
-                                     entity + 1, excerpt(cells[entity])));
-      }
-      if (!std::isnan(*milliseconds)) {
-        table.events.push_back({.ts_ns = table.windows * 1'000'000'000,
-                                .entity = entity,
-                                .span = 65536 * table.windows + entity,
-                                .latency_us = static_cast<std::uint32_t>(
-                                    std::clamp(*milliseconds * 1000, 0.0, 32'767'000.0)),
-                                .status = 200});
-      }
-    }
-    ++table.windows;
-  }
+  });
   return table;
 }
 

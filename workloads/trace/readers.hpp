@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <functional>
 #include <istream>
 #include <map>
 
@@ -12,6 +13,9 @@ namespace lockstep::trace {
 Recording read_spans(std::istream& text);
 Recording read_csv(std::istream& text);
 Recording read_table(std::istream& text);
+
+// Lines end in LF, CR LF or CR. An InputError from `take` gets the line's number.
+void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take);
 
 // Numbers names as they come, and ranks them at the end.
 class Names {
