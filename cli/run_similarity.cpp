@@ -1,8 +1,6 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/similarity.hpp>
@@ -10,6 +8,7 @@
 #include "cli/similarity_lines.hpp"
 #include "cli/standard_input.hpp"
 #include "cli/terminal.hpp"
+#include "gpu/runtime/machine.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -22,14 +21,6 @@ using Kind = SimilarityResult::Kind;
 // A job this large is done in parts, so that it can show progress.
 constexpr double cells_in_a_part = 2e11;
 constexpr double least_part_bytes = 16384;
-
-double memory_bytes() {
-  const double machine =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  double container = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container)
-                                                                 : machine;
-}
 
 SimilarityResult room_for_result(const RunSimilarityOptions& options, const Records& queries,
                                  const Records& candidates) {

@@ -37,29 +37,45 @@ void move_origin(std::span<const FullEvent> events, Contract& contract) {
       last.ts_ns / window_ns < contract.windows ? 0 : first.ts_ns - first.ts_ns % window_ns;
 }
 
-void run_file(Context& context, const RunTraceOptions& options, const Contract& stated,
-              const std::string& path) {
-  const trace::Recording recording = trace::read_recording(path, options.input_format);
+void analyse(Context& context, const RunTraceOptions& options, const Contract& stated,
+             const std::string& path, const trace::Recording& recording) {
   // A table's rows are a second apart.
   const bool suits =
       recording.windows > 0 ? stated.window_ns == Contract().window_ns : !options.window;
   Contract contract = suits ? suited_to(recording, stated) : stated;
   move_origin(recording.events, contract);
-  std::vector<trace::Result> results;
   try {
-    results = trace::Pipeline(context, contract, {.form = options.form})
-                  .run({std::span(recording.events)});
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
+    const std::vector<trace::Result> results =
+        trace::Pipeline(context, contract, {.form = options.form})
+            .run({std::span(recording.events)});
+    const TraceFindings findings{&path,
+                                 &recording,
+                                 results.data(),
+                                 silences(recording.events, results.front().contract),
+                                 suits && recording.windows == 0 && !contract.is_dsfb(),
+                                 context.ran()};
+    fmt::print("{}",
+               options.format == Format::jsonl ? trace_json_line(findings) : trace_text(findings));
+  } catch (const trace::StrayEvent& stray) {
+    throw InputError(stray_text(recording, contract, stray.index));
   }
-  const TraceFindings findings{&path,
-                               &recording,
-                               results.data(),
-                               silences(recording.events, results.front().contract),
-                               suits && recording.windows == 0 && !contract.is_dsfb(),
-                               context.ran()};
-  fmt::print("{}",
-             options.format == Format::jsonl ? trace_json_line(findings) : trace_text(findings));
+}
+
+Status run_file(Context& context, const RunTraceOptions& options, const Contract& stated,
+                const std::string& path) {
+  std::string prefix;  // a reader names the file itself
+  try {
+    const trace::Recording recording = trace::read_recording(path, options.input_format);
+    prefix = printable(path) + ": ";
+    analyse(context, options, stated, path, recording);
+    return Status::passed;
+  } catch (const InputError& error) {
+    complain(prefix + error.what());
+    return Status::bad_input;
+  } catch (const std::bad_alloc&) {
+    complain(printable(path) + ": out of memory");
+    return Status::could_not_run;
+  }
 }
 
 }  // namespace
@@ -71,12 +87,7 @@ Status run_trace(const RunTraceOptions& options) {
   const trace::Pipeline checked(context, stated, {.form = options.form});
   Status status = Status::passed;
   for (const std::string& path : options.paths) {
-    try {
-      run_file(context, options, stated, path);
-    } catch (const InputError& error) {
-      complain(error.what());
-      status = Status::bad_input;
-    }
+    status = std::max(status, run_file(context, options, stated, path));
     show_notices(context);
   }
   return status;

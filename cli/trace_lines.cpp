@@ -43,8 +43,8 @@ std::string clock_text(const Contract& contract, std::uint64_t window, char betw
   return text;
 }
 
-std::string service_of(const TraceFindings& findings, std::uint32_t entity) {
-  const std::vector<std::string>& names = findings.recording->names;
+std::string service_of(const trace::Recording& recording, std::uint32_t entity) {
+  const std::vector<std::string>& names = recording.names;
   return entity < names.size() ? names[entity] : fmt::format("entity {}", entity);
 }
 
@@ -61,6 +61,7 @@ struct Line {
 
 std::vector<Line> lines_of(const TraceFindings& findings) {
   std::vector<Line> lines;
+  lines.reserve(findings.result->episodes.size() + findings.silences.size());
   for (const auto& [found, rule] : findings.result->episodes) {
     lines.push_back({found.start, found.entity, found.end,
                      fmt::format("{} (peak {:.1f})", name(rule),
@@ -83,7 +84,7 @@ Json run_json(const TraceFindings& findings, const Run& run) {
             {"start_time", clock_text(contract, run.start, 'T') + "Z"},
             {"end_time", clock_text(contract, run.end, 'T') + "Z"}};
   if (run.entity < findings.recording->names.size()) {
-    json["service"] = service_of(findings, run.entity);
+    json["service"] = service_of(*findings.recording, run.entity);
   }
   return json;
 }
@@ -106,6 +107,17 @@ std::int64_t parse_duration_ns(const std::string& text) {
   return static_cast<std::int64_t>(nanoseconds);
 }
 
+std::string stray_text(const trace::Recording& recording, const Contract& contract,
+                       std::uint64_t index) {
+  const trace::FullEvent& event = recording.events.at(index);
+  const bool is_late = contract.entities == 0 || event.entity < contract.entities;
+  return fmt::format("the event of {} at {} lies outside the grid, {}",
+                     printable(service_of(recording, event.entity)),
+                     clock_text({.window_ns = 1}, event.ts_ns),
+                     is_late ? "which ends at " + clock_text(contract, contract.windows)
+                             : "which has " + counted(contract.entities, "entity", "entities"));
+}
+
 std::string trace_text(const TraceFindings& findings) {
   const trace::Result& result = *findings.result;
   const Contract& contract = result.contract;
@@ -118,7 +130,7 @@ std::string trace_text(const TraceFindings& findings) {
   for (const Line& line : lines_of(findings)) {
     text += fmt::format("  {} to {}  {}  {}\n", clock_text(contract, line.start),
                         clock_text(contract, line.end),
-                        printable(service_of(findings, line.entity)), line.what);
+                        printable(service_of(*findings.recording, line.entity)), line.what);
   }
   text += fmt::format("  {} from {}", counted(result.episodes.size(), "episode"),
                       counted(result.candidates.size(), "candidate"));

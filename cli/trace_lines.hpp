@@ -18,6 +18,9 @@ struct TraceFindings {
   Backend backend;
 };
 
+// Says which event lies outside a stated grid, in terms that its file has.
+std::string stray_text(const trace::Recording& recording, const trace::Contract& contract,
+                       std::uint64_t index);
 std::string trace_text(const TraceFindings& findings);
 std::string trace_json_line(const TraceFindings& findings);
 

@@ -25,7 +25,7 @@ target_link_libraries(lockstep_similarity
   PRIVATE lockstep_similarity_kernels lockstep_highway fmt::fmt TBB::tbb)
 
 add_library(lockstep_text_file STATIC text_file.cpp)
-target_link_libraries(lockstep_text_file PRIVATE lockstep::runtime fmt::fmt ZLIB::ZLIB)
+target_link_libraries(lockstep_text_file PUBLIC ZLIB::ZLIB PRIVATE lockstep::runtime fmt::fmt)
 
 add_library(lockstep_similarity_files STATIC similarity/files.cpp)
 add_library(lockstep::similarity_files ALIAS lockstep_similarity_files)

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <zlib.h>
+
 #include <memory>
 #include <streambuf>
 #include <string>
 #include <vector>
-
-struct gzFile_s;
 
 namespace lockstep {
 

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/info.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "build_digest.hpp"
@@ -22,6 +24,14 @@ std::string cpu_model() {
 }
 
 }  // namespace
+
+double memory_bytes() {
+  const double machine =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double container = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container)
+                                                                 : machine;
+}
 
 Machine Machine::with_card(std::string card) {
   return {fmt::format("{}, {} threads", cpu_model(), tbb::info::default_concurrency()),

@@ -16,4 +16,7 @@ struct Machine {
   std::string build;  // a digest of the libraries' source, compilers and options
 };
 
+// The machine's, or its container's if that is less.
+double memory_bytes();
+
 }  // namespace lockstep

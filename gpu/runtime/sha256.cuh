@@ -133,9 +133,9 @@ class Sha256 {
       const uint4 four = expanded(quad);
       const std::array added{four.x, four.y, four.z, four.w};
 #pragma unroll
-      for (unsigned round = 0; round < added.size(); ++round) {
-        const std::uint32_t first = h + added[round] + ((e & f) ^ (~e & g)) +
-                                    (turned(e, 6) ^ turned(e, 11) ^ turned(e, 25));
+      for (const std::uint32_t own : added) {
+        const std::uint32_t first =
+            h + own + ((e & f) ^ (~e & g)) + (turned(e, 6) ^ turned(e, 11) ^ turned(e, 25));
         const std::uint32_t second =
             (turned(a, 2) ^ turned(a, 13) ^ turned(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
         h = g, g = f, f = e, e = d + first;

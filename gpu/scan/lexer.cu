@@ -9,6 +9,16 @@
 namespace lockstep::scan {
 namespace {
 
+__global__ void __launch_bounds__(SiftTile::threads, 4)
+    sift_kernel(const __grid_constant__ Verdicts all) {
+  __shared__ SiftTile::Shared shared;
+  const SiftTile sift(all, shared);
+  const SiftTile::Window window = sift.window();
+  const Planes<std::uint64_t> planes = SiftTile::planes_of(window);
+  const tile::Text text = sift.stage(window, planes);
+  sift.decide(text, sift.enqueue(sift.screen(planes)));
+}
+
 struct Segments {
   // Prime, and shifted for each warp, so that no repeating input spoils every guess.
   static constexpr unsigned bytes = 509;

@@ -73,7 +73,7 @@ class Text {
         at = (at | (block_bytes - 1)) + 1;
         others = ~masks[at / block_bytes];
       }
-      at += __ffs(others | 1U << 31) - 1;
+      at += lowest_bit(others | 1U << 31);
       if (one < set::word || !holds(at)) {
         break;
       }

@@ -76,7 +76,15 @@ struct Fold {
     index += first_leaf * folded_bytes;
     const auto bytes = bytes_of_leaf(job, index / folded_bytes);
     const std::size_t at = min(bytes.size(), index % folded_bytes * fold_bytes);
-    job.folds[index] = fold(bytes.data() + at, bytes.size() - at);
+    const std::size_t size = min(bytes.size() - at, std::size_t{fold_bytes});
+    unsigned word = 0;
+    for (unsigned part = 0; part < size / sizeof(uint4); ++part) {
+      const uint4 quad = reinterpret_cast<const uint4*>(bytes.data() + at)[part];
+      word ^= quad.x ^ quad.y ^ quad.z ^ quad.w;
+    }
+    const std::size_t rest = size % sizeof(uint4);
+    job.folds[index] =
+        word ^ word >> 8 ^ word >> 16 ^ word >> 24 ^ fold(bytes.data() + at + size - rest, rest);
   }
   Job job;
   std::uint64_t first_leaf;

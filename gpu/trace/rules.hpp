@@ -53,7 +53,7 @@ LOCKSTEP_INLINE Baseline learned_baseline(const Median& median) {
   const std::int64_t spread_us = median([=](Level level) {
     return std::max(level.mean_us, mean_us) - std::min(level.mean_us, mean_us);
   });
-  return {mean_us, rate, std::max<std::int64_t>({2 * spread_us, mean_us / 16, 1})};
+  return {mean_us, rate, std::max({2 * spread_us, std::int64_t{mean_us / 16}, std::int64_t{1}})};
 }
 
 struct Residual {

@@ -30,6 +30,14 @@ struct Options {
   bool replays_graph = false;    // a CUDA graph, once a call repeats with the same arrays
 };
 
+// An event lies outside the grid.
+class StrayEvent : public InputError {
+ public:
+  StrayEvent(const std::string& message, std::uint64_t place) : InputError(message), index(place) {}
+
+  std::uint64_t index;  // in its catalog
+};
+
 // Keeps its memory and graphs between calls. The context must outlive it.
 class Pipeline {
  public:

@@ -25,7 +25,7 @@ struct Recording {
 Recording read_recording(const std::string& path, std::optional<InputFormat> format = {});
 
 // The contract with a table's grid, or else, unless it is dsfb-0.1, with a window that suits the
-// events' spacing.
+// events' spacing. Throws InputError if that would leave a vast grid almost empty.
 Contract suited_to(const Recording& recording, Contract contract);
 
 // Windows in which an entity that is otherwise steady has no events.

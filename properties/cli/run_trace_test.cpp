@@ -13,7 +13,7 @@ using trace::FullEvent;
 
 class RunTrace : public Command {
  protected:
-  trace::Recording read(const std::string& name, const std::string& text) const {
+  [[nodiscard]] trace::Recording read(const std::string& name, const std::string& text) const {
     folder.write(name, text);
     return trace::read_recording(folder.path() / name);
   }
@@ -66,6 +66,35 @@ TEST_F(RunTrace, EveryBackEndAndWayInGivesOneChain) {
   EXPECT_EQ(lines[0]["episodes"][0]["entity"], 1);
   EXPECT_EQ(lines[0]["episodes"][0]["start"], 60);
   EXPECT_EQ(lines[4]["episodes"][0]["start"], 30);
+}
+
+TEST_F(RunTrace, TheWindowSuitsASparserServiceButNotARareOneOrAStrayRow) {
+  constexpr std::uint64_t second = 1'000'000'000;
+  const auto window_of = [](std::initializer_list<std::uint64_t> periods) {
+    trace::Recording recording;
+    for (std::uint32_t entity = 0; const std::uint64_t period : periods) {
+      for (std::uint64_t time = 0; time < 20'000; time += period) {
+        recording.events.push_back({.ts_ns = time * second, .entity = entity});
+      }
+      ++entity;
+    }
+    return suited_to(recording, {}).window_ns / second;
+  };
+  EXPECT_EQ(window_of({1, 15}), 15);
+  EXPECT_EQ(window_of({1, 300}), 1);
+  EXPECT_EQ(window_of({300}), 300);
+
+  trace::Recording one_each;
+  for (std::uint32_t entity = 0; entity < 1440; ++entity) {
+    one_each.events.push_back({.ts_ns = 60 * second * entity, .entity = entity});
+  }
+  EXPECT_EQ(suited_to(one_each, {}).window_ns, 30 * second);
+
+  write_two_hours();
+  expect_refusal("(cat day.csv; echo db,1970-01-01,4) | lockstep run trace -",
+                 "run from 1970-01-01 00:00:00 to 2024-03-01 01:59:07");
+  const auto padded = shell("lockstep run trace day.csv --windows 999 --format jsonl").json_lines();
+  EXPECT_EQ(padded.at(0)["silences"].size(), 1) << "the end of a recording is no silence";
 }
 
 TEST_F(RunTrace, CsvIsReadAsSpreadsheetsSaveIt) {
@@ -142,7 +171,9 @@ TEST_F(RunTrace, ABadOptionOrAHugeGridIsRefusedAndOtherFilesStillRun) {
   write_two_hours();
   expect_refusal("lockstep run trace day.csv --window 5", "not a positive duration with a unit");
   expect_refusal("lockstep run trace day.csv --windows 0", "at least 1");
-  expect_refusal("lockstep run trace day.csv --windows 60", "lies outside the grid");
+  expect_refusal(
+      "lockstep run trace day.csv --windows 60",
+      "at 2024-03-01 01:00:07.000000000 lies outside the grid, which ends at 2024-03-01 01:00:00");
   expect_refusal("lockstep run trace day.csv --entities 1000000 --window 10us", "is too large");
   const Finished run = shell("lockstep run trace gone.csv day.csv");
   EXPECT_EQ(run.status, 2);

@@ -28,7 +28,7 @@ LOCKSTEP_ON_BACKENDS(ScanShortcuts, Backend::host, Backend::emulator, Backend::c
 
 // Each is a token only by what comes after its run, at the `*`.
 constexpr std::array far_signs{"a*://x", "a*@b.co", "a*é",       "v1*.2.3",      "-1* kg",
-                               "1*ms",   "$1*,5",   "0x1*_f",    "10:00:00.1*Z", "\"a*\\\"\"",
+                               "1*ms",   "$1*,5",   "0x1*_f",    "10:00:00.1*Z", R"("a*\"")",
                                "'a*'",   "./a*/b",  "eyJa*.b.c", "aB1*==",       "0*.1234,5.6789"};
 
 std::string stretched(std::string form, std::size_t length) {

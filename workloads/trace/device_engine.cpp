@@ -90,8 +90,8 @@ class Call {
       own.first_leaf = leaves;
       const bool has_leaves = wants_digest(stage) && own.mode != DigestMode::serial;
       const auto each = divide_up<std::uint64_t>(own.size, leaf_bytes);
-      leaves +=
-          !has_leaves ? 0 : (stage == Stage::input ? job_.input_leaves : each * job_.catalogs);
+      const std::uint64_t all = stage == Stage::input ? job_.input_leaves : each * job_.catalogs;
+      leaves += has_leaves ? all : 0;
       most_leaves = std::max(most_leaves, wants_digest(stage) ? each : 0);
     }
     job_.stages[Stage::candidate].first_leaf = leaves;
@@ -221,11 +221,12 @@ class Call {
       side.wait();
       return copy;
     };
+    side.set_phase_log(context_->phase_log());
     side.order_after(engine_->found_);
     const auto tallies = download(engine_->tallies_, job_.tallies, job_.catalogs + 1);
-    const HostPhase phase(context_->phase_log(), "episodes");
     const auto candidates =
         download(engine_->candidates_, job_.candidates, tallies.back().kept_before);
+    const HostPhase phase(context_->phase_log(), "episodes");
     context_->parallel_for(job_.catalogs, [&](std::size_t catalog) {
       const Tally& own = tallies[catalog];
       const Tally& next = tallies[catalog + 1];

@@ -39,7 +39,7 @@ Digest Hasher::take() {
 }
 
 Hasher& own_hasher() {
-  thread_local Hasher hasher;
+  static thread_local Hasher hasher;
   return hasher;
 }
 

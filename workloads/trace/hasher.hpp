@@ -1,12 +1,12 @@
 #pragma once
 
+#include <openssl/types.h>
+
 #include <memory>
 #include <span>
 #include <string_view>
 
 #include <lockstep/trace_types.hpp>
-
-struct evp_md_ctx_st;
 
 namespace lockstep::trace {
 
@@ -22,7 +22,7 @@ class Hasher {
   Digest take();
 
  private:
-  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_;
 };
 
 // This thread's, for a hash that is finished before anything else runs.

@@ -20,11 +20,11 @@ using namespace std::string_view_literals;
 // Gathers small pieces, which OpenSSL takes slowly.
 class BufferedHasher {
  public:
-  fmt::appender out() {
+  std::back_insert_iterator<fmt::memory_buffer> out() {
     if (buffer_.size() > leaf_bytes) {
       flush();
     }
-    return fmt::appender(buffer_);
+    return std::back_inserter(buffer_);
   }
   void add(const void* bytes, std::size_t size) {
     out();

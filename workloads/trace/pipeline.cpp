@@ -24,12 +24,16 @@ std::string in_catalog(std::size_t catalog, std::size_t count, std::string_view 
 
 void check_faults(const Batch& batch) {
   for (std::size_t catalog = 0; catalog < batch.faults.size(); ++catalog) {
-    if (const std::uint64_t fault = batch.faults[catalog]; fault != no_fault) {
-      throw InputError(in_catalog(
-          catalog, batch.faults.size(),
-          batch.offsets.empty()
-              ? fmt::format("window {} has more errors or latency than its events could", fault)
-              : fmt::format("event {} lies outside the grid", fault)));
+    const std::uint64_t fault = batch.faults[catalog];
+    const auto named = [&](std::string_view what) {
+      return in_catalog(catalog, batch.faults.size(), what);
+    };
+    if (fault != no_fault && batch.offsets.empty()) {
+      throw InputError(
+          named(fmt::format("window {} has more errors or latency than its events could", fault)));
+    }
+    if (fault != no_fault) {
+      throw StrayEvent(named(fmt::format("event {} lies outside the grid", fault)), fault);
     }
   }
 }

@@ -1,8 +1,8 @@
 #include "workloads/trace/plan.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "gpu/runtime/machine.hpp"
 #include "reference/trace/tables.hpp"
 
 namespace lockstep::trace {
@@ -36,10 +36,10 @@ Thresholds scaled(Thresholds limits, std::int64_t eighths) {
 // Up to this norm and drift, only the motifs of slew, spread and errors can fire. Negative if no
 // cell is safe from those of errors.
 Fixed calm_level(const Thresholds& limits, std::int64_t noise_gate) {
-  const bool needs_errors = limits.burst >= 0 && limits.couple_err >= 0;
-  return saturated(std::min<std::int64_t>(
-      {limits.spike, limits.sustain, limits.plateau_min - std::int64_t{1}, limits.band_high,
-       limits.recovery, limits.transient, noise_gate - 1, needs_errors ? INT32_MAX : -1}));
+  const Fixed least =
+      std::min({limits.spike, limits.sustain, saturated(limits.plateau_min - std::int64_t{1}),
+                limits.band_high, limits.recovery, limits.transient, saturated(noise_gate - 1)});
+  return limits.burst >= 0 && limits.couple_err >= 0 ? least : -1;
 }
 
 }  // namespace
@@ -103,8 +103,7 @@ Plan::Plan(const Contract& contract, const Options& chosen, bool is_chained)
 }
 
 void Plan::check_memory(std::uint64_t catalogs, std::uint64_t working_bytes_a_cell) const {
-  static const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  static const double memory = memory_bytes();
   auto bytes_a_cell = static_cast<double>(working_bytes_a_cell);
   for (const Stage stage : cell_stages) {
     bytes_a_cell +=

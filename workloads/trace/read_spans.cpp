@@ -148,7 +148,7 @@ class SpanReader final : public JsonPieces {
   }
 
   void name_service(const std::string& process, const json& name) {
-    if (name.is_string() && name != "") {
+    if (name.is_string() && !name.get_ref<const std::string&>().empty()) {
       group_services_[process] = name;
     }
   }

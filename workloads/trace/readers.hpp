@@ -27,6 +27,7 @@ class Names {
   }
 
   // Puts ranks in place of the numbers in that field, and returns the names in order.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the names are not always wanted
   std::vector<std::string> rank(std::span<FullEvent> events,
                                 std::uint32_t FullEvent::* field) const {
     std::vector<std::string> names;

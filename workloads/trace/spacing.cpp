@@ -1,9 +1,11 @@
 // What the gaps between each entity's events say.
+#include <fmt/chrono.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include <lockstep/error.hpp>
 #include <lockstep/trace_files.hpp>
 
 namespace lockstep::trace {
@@ -64,36 +66,100 @@ Times times_of(std::span<const FullEvent> events, std::uint64_t origin_ns, std::
   return all;
 }
 
-// Whether three in four of the windows with events are followed by another.
-bool are_mostly_filled(const Times& times, std::uint64_t window_units) {
-  std::uint64_t steps = 0;
-  std::uint64_t gaps = 0;
-  for (const auto& [entity, own] : times) {
-    for (std::size_t index = 1; index < own.size(); ++index) {
-      const std::uint64_t step = own[index] / window_units - own[index - 1] / window_units;
-      steps += step > 0 ? 1 : 0;
+// Between the windows that have events.
+struct Steps {
+  void add(const std::vector<std::uint64_t>& times, std::uint64_t window_units) {
+    for (std::size_t index = 1; index < times.size(); ++index) {
+      const std::uint64_t step = times[index] / window_units - times[index - 1] / window_units;
+      all += step > 0 ? 1 : 0;
       gaps += step > 1 ? 1 : 0;
     }
   }
-  return 4 * gaps <= steps;
-}
+  [[nodiscard]] bool are_mostly_short() const { return 4 * gaps <= all; }
 
-std::int64_t suitable_window_ns(std::span<const FullEvent> events) {
-  const auto [first, last] = std::ranges::minmax(events, {}, &FullEvent::ts_ns);
-  const auto* window = std::ranges::find(round_windows, second_ns);
-  while (window != round_windows.begin() && last.ts_ns > first.ts_ns &&
-         (last.ts_ns - first.ts_ns) / *window + 1 < enough_windows) {
-    --window;
-  }
-  const std::int64_t unit_ns = *window < second_ns ? millisecond_ns : second_ns;
-  const Times times = times_of(events, 0, unit_ns);
-  while (*window != round_windows.back() && !are_mostly_filled(times, *window / unit_ns)) {
-    ++window;
-  }
-  return *window;
-}
+  std::uint64_t all = 0, gaps = 0;
+};
 
-// `windows` are those with events, and last the grid's end.
+class WindowChooser {
+ public:
+  explicit WindowChooser(std::span<const FullEvent> events)
+      : events_(events.size()),
+        first_ns_(std::ranges::min(events, {}, &FullEvent::ts_ns).ts_ns),
+        last_ns_(std::ranges::max(events, {}, &FullEvent::ts_ns).ts_ns) {
+    while (window_ > 0 && last_ns_ > first_ns_ && count_at(window_) < enough_windows) {
+      --window_;
+    }
+    unit_ns_ = round_windows.at(window_) < second_ns ? millisecond_ns : second_ns;
+    times_ = times_of(events, 0, unit_ns_);
+  }
+
+  std::int64_t choose() {
+    while (window_ + 1 < round_windows.size() && !suits_most()) {
+      ++window_;
+    }
+    if (is_too_sparse() && steps_of_all().all > 0) {
+      const auto clock = [](std::uint64_t time_ns) {
+        return fmt::gmtime(static_cast<std::time_t>(time_ns / second_ns));
+      };
+      throw InputError(fmt::format(
+          "its {} events run from {:%F %T} to {:%F %T}, which leaves nearly every window empty; "
+          "remove any stray ones, or state the window",
+          events_, clock(first_ns_), clock(last_ns_)));
+    }
+    std::size_t widest = window_;
+    for (const auto& [entity, own] : times_) {
+      widest = std::max(widest, own_window(own));
+    }
+    return round_windows.at(widest);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t count_at(std::size_t window) const {
+    return (last_ns_ - first_ns_) / round_windows.at(window) + 1;
+  }
+
+  [[nodiscard]] bool is_too_sparse() const {
+    constexpr std::uint64_t small_cells = 1 << 22;
+    return count_at(window_) > std::max(small_cells, 64 * events_) / times_.size();
+  }
+
+  [[nodiscard]] Steps steps_of_all() const {
+    Steps steps;
+    for (const auto& [entity, own] : times_) {
+      steps.add(own, round_windows.at(window_) / unit_ns_);
+    }
+    return steps;
+  }
+
+  [[nodiscard]] bool suits_most() const {
+    const Steps steps = steps_of_all();
+    return steps.all > 0 ? steps.are_mostly_short() : !is_too_sparse();
+  }
+
+  // Empty windows break a sparser entity's episodes up, but a rare one must not blur all the
+  // others.
+  [[nodiscard]] std::size_t own_window(const std::vector<std::uint64_t>& times) const {
+    constexpr std::int64_t most_widening = 60;
+    for (std::size_t window = window_;
+         window < round_windows.size() &&
+         round_windows.at(window) <= most_widening * round_windows.at(window_);
+         ++window) {
+      Steps steps;
+      steps.add(times, round_windows.at(window) / unit_ns_);
+      if (steps.all >= 2 * enough_windows && steps.are_mostly_short()) {
+        return window;
+      }
+    }
+    return window_;
+  }
+
+  std::uint64_t events_, first_ns_, last_ns_;
+  std::size_t window_ = std::ranges::find(round_windows, second_ns) - round_windows.begin();
+  std::int64_t unit_ns_;
+  Times times_;
+};
+
+// `windows` are those with events, and last the recording's end.
 void add_silences(std::uint32_t entity, const std::vector<std::uint64_t>& windows,
                   std::vector<Silence>& all) {
   std::vector<std::uint64_t> steps;
@@ -121,16 +187,21 @@ Contract suited_to(const Recording& recording, Contract contract) {
     contract.entities = contract.entities == 0 ? recording.entities : contract.entities;
     contract.windows = contract.windows == 0 ? recording.windows : contract.windows;
   } else if (!contract.is_dsfb() && !recording.events.empty()) {
-    contract.window_ns = suitable_window_ns(recording.events);
+    contract.window_ns = WindowChooser(recording.events).choose();
   }
   return contract;
 }
 
 std::vector<Silence> silences(std::span<const FullEvent> events, const Contract& contract) {
   std::vector<Silence> all;
-  for (auto& [entity, windows] : times_of(events, contract.origin_ns, contract.window_ns)) {
-    windows.erase(std::ranges::lower_bound(windows, contract.windows), windows.end());
-    windows.push_back(contract.windows);
+  Times times = times_of(events, contract.origin_ns, contract.window_ns);
+  std::uint64_t end = 0;
+  for (const auto& [entity, windows] : times) {
+    end = windows.empty() ? end : std::max(end, std::min(windows.back(), contract.windows - 1) + 1);
+  }
+  for (auto& [entity, windows] : times) {
+    windows.erase(std::ranges::lower_bound(windows, end), windows.end());
+    windows.push_back(end);
     if (entity < contract.entities) {
       add_silences(entity, windows, all);
     }
