@@ -147,6 +147,7 @@ TEST_F(RunTrace, ABadRowOrSpanIsNamed) {
   expect_bad("a.csv", "ts_ns,value\n1,2\n\n3,-1\n", R"(line 4: value is "-1")");
   expect_bad("a.csv", "timestamp,value\n2023-02-29 10:00,2\n", "line 2: timestamp is");
   expect_bad("a.csv", "timestamp,value\n01/02/2024 10:00,2\n", "line 2: timestamp is");
+  expect_bad("a.csv", "timestamp,value\n2024-03-01T10:0-:00+01:01,2\n", "line 2: timestamp is");
   expect_bad("a.csv", "ts_ns,value\n1,2,5\n", "line 2: it has 3 fields");
   expect_bad("a.csv", "ts_ns,value\n1,\"2\n", "a quote");
   expect_bad("a.csv", "time,value\n",

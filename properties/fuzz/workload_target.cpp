@@ -11,7 +11,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::uint64_t max_cost = 1 << 15;
+constexpr std::uint64_t max_cost = 1 << 16;
 
 const Workload& chosen_workload() {
   const char* name = std::getenv("LOCKSTEP_FUZZ_WORKLOAD");

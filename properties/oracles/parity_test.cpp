@@ -52,8 +52,11 @@ TEST_P(Parity, GivesTheReferencesBytes) {
     }
     GTEST_SKIP() << *reason;
   }
+  const std::uint64_t budget = oracles::EmulatorBudget().per_case;
+  const std::uint64_t least_cost = workload->emulator_cost(
+      oracles::case_from(*workload, Choices(std::vector<std::uint64_t>()), "").input);
   const std::uint64_t max_cost =
-      oracles::EmulatorBudget().per_case / (target.backend == Backend::emulator ? 4 : 1);
+      target.backend == Backend::emulator ? std::max(budget / 4, 2 * least_cost) : budget;
   const auto property = [&] {
     const auto number =
         rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::uint64_t>(0, UINT32_MAX));

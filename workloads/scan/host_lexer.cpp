@@ -112,14 +112,13 @@ TokenView Engine::lex(const Window& window) {
       {window.begin, true}, text.size, [=](Offset block) { return sieves[block]; },
       [&](Offset block, std::uint32_t bits) {
         // Whole batches are written, since a loop's end would be hard to foresee.
-        const std::uint32_t last = std::bit_floor(bits);
-        Offset token = count;
-        count += std::popcount(bits);
-        for (; token < count; token += batch) {
+        const std::uint32_t first_bit = bits & (0 - bits);
+        while (bits != 0) {
           for (unsigned index = 0; index < batch; ++index, bits &= bits - 1) {
-            const Offset start = block * block_bytes + std::countr_zero(bits | last);
-            starts[token + index] = start;
-            kinds[token + index] = plain_kinds[bytes[start]];
+            const Offset start = block * block_bytes + lowest_bit(bits == 0 ? first_bit : bits);
+            starts[count] = start;
+            kinds[count] = plain_kinds[bytes[start]];
+            count += bits == 0 ? 0 : 1;
           }
         }
       },

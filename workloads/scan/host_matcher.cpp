@@ -4,7 +4,8 @@
 namespace lockstep::scan::on_host {
 namespace {
 
-constexpr Offset range_tokens = 1 << 13;  // their sets stay in the first cache
+// Short, since what comes before the first possible start in a range needs no passes.
+constexpr Offset range_tokens = 1 << 8;
 
 // Gives a job's tokens their readings, and holds those.
 class Readings {
@@ -85,6 +86,9 @@ Found Engine::run_automaton(const Job& job, const Automaton& automaton) {
         tokens.starts;
     std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words());
     classify(stepper, tokens, range, sets);
+    for (; range.first < range.end && !stepper.may_begin(sets); ++range.first) {
+      sets += stepper.words();
+    }
     find_live(stepper, range, sets);
     Position state = 0;
     Offset first = range.end;  // the tokens of the last match

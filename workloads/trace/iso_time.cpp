@@ -2,6 +2,7 @@
 
 #include <date/date.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "workloads/trace/readers.hpp"
@@ -24,13 +25,18 @@ std::optional<std::int64_t> minutes_of(std::string text) {
   std::string_view zone = std::string_view(text).substr(minute_length);
   zone.remove_prefix(zone.starts_with(' ') ? 1 : 0);
   const bool is_utc = zone.empty() || zone == "Z" || zone == "z" || zone == "UTC";
-  if (!is_utc && zone.front() != '+' && zone.front() != '-') {
+  std::string whole = text.substr(0, minute_length).append(is_utc ? "+00" : zone);
+  // The library is lenient, and overflows on some text that it then rejects.
+  std::string shape = whole;
+  std::ranges::replace_if(shape, [](char byte) { return byte >= '0' && byte <= '9'; }, '0');
+  shape[minute_length] = shape[minute_length] == '-' ? '+' : shape[minute_length];
+  constexpr std::string_view longest = "0000-00-00T00:00+00:00";
+  if (shape != longest && shape != longest.substr(0, 19) && shape != "0000-00-00T00:00+0000") {
     return std::nullopt;
   }
-  const char* format = zone.find(':') == std::string_view::npos ? "%FT%R%z" : "%FT%R%Ez";
-  std::istringstream stream(text.substr(0, minute_length).append(is_utc ? "+00" : zone));
+  std::istringstream stream(std::move(whole));
   date::sys_time<std::chrono::minutes> time;
-  if (!date::from_stream(stream, format, time) || stream.peek() != EOF) {
+  if (!date::from_stream(stream, shape == longest ? "%FT%R%Ez" : "%FT%R%z", time)) {
     return std::nullopt;
   }
   return time.time_since_epoch().count();
