@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gpu/encoding/verdict.hpp"
+#include "gpu/runtime/in_parts.hpp"
 #include "workloads/encoding/engines.hpp"
 #include "workloads/encoding/host_survey.hpp"
 #include "workloads/encoding/offsets.hpp"
@@ -29,10 +30,10 @@ Total reduce_chunks(Context& context, const Piece& piece, Work work, Merge merge
   }
   Total total{};
   std::mutex mutex;
-  context.parallel_for(divide_up(piece.own().size(), step), [&](std::size_t index) {
+  in_parts(context, piece.own().size(), step, [&](std::size_t first, std::size_t end) {
     Piece chunk = piece;
-    chunk.own_begin += index * step;
-    chunk.own_end = std::min(chunk.own_begin + step, piece.own_end);
+    chunk.own_begin = piece.own_begin + first;
+    chunk.own_end = piece.own_begin + end;
     const Total part = work(chunk);
     const std::scoped_lock lock(mutex);
     merge_into(total, part);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/runtime/in_parts.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "gpu/similarity/top.hpp"
 #include "workloads/similarity/engines.hpp"
@@ -143,8 +144,8 @@ class DeviceScorer final : public Scorer {
                 std::size_t row_stride) {
     const HostPhase phase(context_->phase_log(), "merge");
     const std::size_t step = copy_scores / size.columns + 1;
-    context_->parallel_for(divide_up(size.rows, step), [&](std::size_t part) {
-      for (std::size_t row = part * step; row < std::min(size.rows, (part + 1) * step); ++row) {
+    in_parts(*context_, size.rows, step, [&](std::size_t first, std::size_t end) {
+      for (std::size_t row = first; row < end; ++row) {
         if (strides.columns == 1) {
           std::copy_n(&tile[row * strides.rows], size.columns, &to[row * row_stride]);
           continue;

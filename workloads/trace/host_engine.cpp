@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "gpu/runtime/in_parts.hpp"
 #include "workloads/trace/episodes.hpp"
 #include "workloads/trace/hasher.hpp"
 
@@ -9,15 +10,6 @@ namespace lockstep::trace::on_host {
 namespace {
 
 constexpr std::size_t tuned_task_cells = 1 << 12;
-
-// Calls body(first, end) for parts of `count` things, of which about `each` make a task.
-template <class Body>
-void in_parts(Context& context, std::uint64_t count, std::uint64_t each, const Body& body) {
-  each = std::max<std::uint64_t>(each, 1);
-  context.parallel_for(divide_up(count, each), [&](std::size_t task) {
-    body(task * each, std::min(count, (task + 1) * each));
-  });
-}
 
 // chunk_of(leaf) gives that leaf's bytes.
 template <class ChunkOf>

@@ -1,3 +1,4 @@
+#include "gpu/runtime/in_parts.hpp"
 #include "workloads/trace/host_engine.hpp"
 
 namespace lockstep::trace::on_host {
@@ -48,13 +49,12 @@ Bounds bounds_of(Context& context, std::span<const Event> events) {
            std::max(all.last_entity, own.last_entity)};
   };
   std::vector<Bounds> parts(divide_up(events.size(), task_events));
-  context.parallel_for(parts.size(), [&](std::size_t task) {
-    const auto rest = events.subspan(task * task_events);
+  in_parts(context, events.size(), task_events, [&](std::size_t first, std::size_t end) {
     Bounds own{};
-    for (const Event& event : rest.first(std::min(rest.size(), task_events))) {
+    for (const Event& event : events.subspan(first, end - first)) {
       widen(own, {event.ts_ns, ~event.ts_ns, event.entity()});
     }
-    parts[task] = own;
+    parts[first / task_events] = own;
   });
   Bounds all{};
   for (const Bounds& own : parts) {

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "gpu/runtime/in_parts.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/trace/device_engine.hpp"
 #include "workloads/trace/host_engine.hpp"
@@ -78,19 +79,17 @@ void Intake::pack(Context& context, std::span<const FullEvent> full, std::vector
   constexpr std::size_t task_events = 1 << 15;
   room.resize(offsets.back());
   std::atomic<bool> has_huge_entity = false;
-  context.parallel_for(divide_up(room.size() - offsets.front(), task_events),
-                       [&](std::size_t task) {
-                         const std::size_t first = offsets.front() + task * task_events;
-                         std::uint32_t any = 0;
-                         for (std::size_t index = first;
-                              index < std::min(room.size(), first + task_events); ++index) {
-                           room[index] = full[index].packed();
-                           any |= full[index].entity;
-                         }
-                         if (any >= Event::error_bit) {
-                           has_huge_entity = true;
-                         }
-                       });
+  const std::size_t skipped = offsets.front();
+  in_parts(context, room.size() - skipped, task_events, [&](std::size_t first, std::size_t end) {
+    std::uint32_t any = 0;
+    for (std::size_t index = skipped + first; index < skipped + end; ++index) {
+      room[index] = full[index].packed();
+      any |= full[index].entity;
+    }
+    if (any >= Event::error_bit) {
+      has_huge_entity = true;
+    }
+  });
   if (has_huge_entity && !contract.is_dsfb()) {
     throw InputError("an event's entity must be less than 2^31");
   }
