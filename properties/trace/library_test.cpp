@@ -82,6 +82,21 @@ TEST_P(TraceLibrary, ACatalogOfABatchIsALoneRunAndOrderChangesOnlyTheInput) {
   EXPECT_EQ(lone.episodes.size(), 3);
 }
 
+TEST_P(TraceLibrary, AGridFitsExtremesThatLieFarApartInALongCatalog) {
+  constexpr std::uint64_t second = 1'000'000'000;
+  adapters::TraceCatalog events(140'000, {.ts_ns = 5 * second, .latency_us = 1});
+  events.front().entity = 2;
+  events[70'000].ts_ns = 3 * second;
+  events.back().ts_ns = 9 * second;
+  const Contract fitted = Pipeline(context(), {.window_ns = second})
+                              .run({std::span<const trace::FullEvent>(events)})
+                              .front()
+                              .contract;
+  EXPECT_EQ(fitted.entities, 3);
+  EXPECT_EQ(fitted.origin_ns, 3 * second);
+  EXPECT_EQ(fitted.windows, 7);
+}
+
 TEST_P(TraceLibrary, ThePeersChainNeedsFullEvents) {
   const std::vector<Event> events{{0, 0, 1000}};
   const Result result = Pipeline(context(), Contract::dsfb()).run({std::span(events)}).front();
