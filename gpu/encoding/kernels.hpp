@@ -7,20 +7,9 @@
 #include <lockstep/buffer.hpp>
 
 #include "gpu/encoding/facts.hpp"
+#include "gpu/runtime/batch.hpp"
 
 namespace lockstep::encoding {
-
-// File i is at [offsets[i] - origin, offsets[i + 1] - origin) in `bytes`.
-struct Batch {
-  ByteView bytes;
-  std::span<const std::uint64_t> offsets;
-  std::uint64_t origin = 0;
-
-  [[nodiscard]] LOCKSTEP_INLINE std::uint64_t count() const { return offsets.size() - 1; }
-  [[nodiscard]] LOCKSTEP_INLINE ByteView file(std::uint64_t index) const {
-    return bytes.subspan(offsets[index] - origin, offsets[index + 1] - offsets[index]);
-  }
-};
 
 struct BatchKernels {
   static constexpr const char* library = "lockstep_encoding_kernels";

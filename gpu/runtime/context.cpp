@@ -18,11 +18,13 @@ struct DeviceState {
   DeviceState(gpu::Device& device, const Settings& settings, std::size_t slot_bytes)
       : stream(settings.stream ? gpu::Stream(device, *settings.stream) : gpu::Stream(device)),
         workspace(device),
-        staging(device, slot_bytes) {}
+        staging(device, slot_bytes),
+        side_staging(device, slot_bytes) {}
 
   gpu::Stream stream;
   gpu::Workspace workspace;
-  gpu::StagingRing staging;
+  gpu::StagingRing staging, side_staging;
+  std::optional<gpu::Stream> side_stream;
 };
 
 struct Whereabouts {
@@ -193,6 +195,33 @@ void Context::upload_bytes(std::span<const std::byte> from, std::span<std::byte>
   DeviceState& device = state_->on_device();
   const gpu::Phase phase(device.stream, "upload");
   device.staging.upload(state_->threads, device.stream, from, to);
+}
+
+void Context::upload_during(std::span<const std::byte> from, std::span<std::byte> to,
+                            const std::function<void()>& work) {
+  DeviceState& device = state_->on_device();
+  gpu::Stream& side =
+      device.side_stream ? *device.side_stream : device.side_stream.emplace(device.stream.device());
+  side.set_link_counter(device.stream.link_counter());
+  const gpu::Event earlier_work(side.device());
+  device.stream.record(earlier_work);
+  side.order_after(earlier_work);
+  PhaseLog side_log;
+  const auto upload = [&] {
+    const HostPhase phase(phase_log() == nullptr ? nullptr : &side_log, "upload");
+    device.side_staging.upload(state_->threads, side, from, to);
+    side.wait();
+  };
+  parallel_for(2, [&](std::size_t task) { task == 0 ? upload() : work(); });
+  if (phase_log() != nullptr) {
+    phase_log()->add_all(side_log, "");
+  }
+}
+
+void Context::download_bytes(std::span<const std::byte> from, std::span<std::byte> to) {
+  DeviceState& device = state_->on_device();
+  const gpu::Phase phase(device.stream, "download");
+  device.staging.download(state_->threads, device.stream, from, to);
 }
 
 }  // namespace lockstep

@@ -55,8 +55,7 @@ void produce(Context& context, std::span<T> results, Write write) {
   Scratch scratch(context.workspace());
   const std::span<T> staged = scratch.take<T>(results.size());
   write(staged);
-  const Phase phase(context.stream(), "download");
-  context.stream().copy(staged, results);
+  context.download(staged, results);
 }
 
 }  // namespace lockstep::gpu

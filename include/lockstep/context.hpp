@@ -101,10 +101,22 @@ class Context {
     upload_bytes(std::as_bytes(from), std::as_writable_bytes(to));
   }
 
+  // Calls work() while the array goes up on another stream. Nothing on the context's stream may
+  // still be using `to`.
+  void upload_during(std::span<const std::byte> from, std::span<std::byte> to,
+                     const std::function<void()>& work);
+
+  // Stream::copy, but several times faster into large pageable memory.
+  template <class T>
+  void download(std::span<const std::type_identity_t<T>> from, std::span<T> to) {
+    download_bytes(std::as_bytes(from), std::as_writable_bytes(to));
+  }
+
  private:
   // The back end in the settings, unless the call's arrays have settled it.
   [[nodiscard]] Backend placing() const;
   void upload_bytes(std::span<const std::byte> from, std::span<std::byte> to);
+  void download_bytes(std::span<const std::byte> from, std::span<std::byte> to);
 
   struct State;
   std::unique_ptr<State> state_;

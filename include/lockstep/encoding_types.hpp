@@ -1,13 +1,13 @@
 // The inputs and results of the encoding workload. docs/encoding.md has the rules.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
+
+#include <lockstep/files.hpp>
 
 namespace lockstep::encoding {
 
@@ -43,19 +43,6 @@ struct Report {
 };
 
 using ByteView = std::span<const std::uint8_t>;
-
-// One file, or a batch in which file i is bytes[offsets[i], offsets[i + 1]), as in Arrow's large
-// binary arrays. Files may be empty or unaligned.
-struct Files {
-  ByteView bytes;
-  std::optional<std::span<const std::uint64_t>> offsets{};
-
-  [[nodiscard]] std::span<const std::uint64_t> offset_array() const {
-    return offsets.value_or(std::span<const std::uint64_t>());
-  }
-  [[nodiscard]] std::size_t count() const {
-    return offsets ? std::max<std::size_t>(offsets->size(), 1) - 1 : 1;
-  }
-};
+using lockstep::Files;
 
 }  // namespace lockstep::encoding

@@ -97,6 +97,7 @@ class Stream {
   [[nodiscard]] PhaseLog* phase_log() const { return phase_log_; }
   // Where copies to and from the device are counted. Null turns that off.
   void set_link_counter(LinkCounter* counter) { link_counter_ = counter; }
+  [[nodiscard]] LinkCounter* link_counter() const { return link_counter_; }
 
  private:
   void count_copy(const void* from, const void* to, std::size_t bytes) {

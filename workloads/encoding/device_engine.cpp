@@ -4,9 +4,10 @@
 #include <vector>
 
 #include "gpu/encoding/kernels.hpp"
+#include "gpu/runtime/batch.hpp"
+#include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/encoding/engines.hpp"
-#include "workloads/encoding/offsets.hpp"
 
 namespace lockstep::encoding::on_device {
 namespace {

@@ -7,8 +7,9 @@
 #include <lockstep/encoding_reference.hpp>
 
 #include "gpu/encoding/verdict.hpp"
+#include "gpu/runtime/batch.hpp"
+#include "gpu/runtime/offsets.hpp"
 #include "workloads/encoding/engines.hpp"
-#include "workloads/encoding/offsets.hpp"
 
 namespace lockstep::encoding {
 namespace {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "gpu/encoding/verdict.hpp"
+#include "gpu/runtime/batch.hpp"
 #include "gpu/runtime/in_parts.hpp"
 #include "workloads/encoding/engines.hpp"
 #include "workloads/encoding/host_survey.hpp"
-#include "workloads/encoding/offsets.hpp"
 
 namespace lockstep::encoding::on_host {
 namespace {
