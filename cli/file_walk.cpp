@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
 #include "cli/standard_input.hpp"
@@ -18,7 +16,8 @@ FileWalk::FileWalk(const std::vector<std::string>& paths) {
   check_standard_input(paths);
   for (const std::string& path : paths) {
     std::error_code met_again_when_opened;
-    pending_.push_back({path, path != "-" && fs::is_directory(path, met_again_when_opened)});
+    pending_.push_back({path, path == "-" ? fs::file_type::unknown
+                                          : fs::status(path, met_again_when_opened).type()});
   }
   std::ranges::reverse(pending_);
 }
@@ -27,8 +26,8 @@ std::optional<FileWalk::Entry> FileWalk::next() {
   while (!pending_.empty()) {
     Pending item = std::move(pending_.back());
     pending_.pop_back();
-    if (!item.is_directory) {
-      return Entry{std::move(item.path)};
+    if (item.type != fs::file_type::directory) {
+      return Entry{std::move(item.path), item.type == fs::file_type::regular};
     }
     const auto first_child = std::ssize(pending_);
     std::error_code error;
@@ -39,15 +38,16 @@ std::optional<FileWalk::Entry> FileWalk::next() {
         continue;
       }
       if (child->is_directory(unknown_kind)) {
-        pending_.push_back({child->path(), true});
+        pending_.push_back({child->path(), fs::file_type::directory});
       } else if (child->is_regular_file(unknown_kind) || unknown_kind) {
-        pending_.push_back({child->path(), false});
+        pending_.push_back(
+            {child->path(), unknown_kind ? fs::file_type::unknown : fs::file_type::regular});
       }
     }
     std::ranges::sort(pending_.begin() + first_child, pending_.end(), std::greater(),
                       &Pending::path);
     if (error) {
-      return Entry{item.path, fmt::format("{}: {}", printable(item.path), error.message())};
+      return Entry{item.path, false, fmt::format("{}: {}", printable(item.path), error.message())};
     }
   }
   return std::nullopt;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <lockstep/error.hpp>
 
 namespace lockstep::cli {
 
@@ -11,8 +14,22 @@ namespace lockstep::cli {
 class FileWalk {
  public:
   struct Entry {
+    // Takes the step unless there is an error, and keeps any that it throws. True if there is none.
+    template <class Step>
+    bool attempt(const Step& step) {
+      try {
+        if (error.empty()) {
+          step();
+        }
+      } catch (const InputError& refusal) {
+        error = refusal.what();
+      }
+      return error.empty();
+    }
+
     std::string path;
-    std::string error{};  // why it, a directory, could not be listed
+    bool is_regular = false;  // known to be, and not standard input
+    std::string error{};      // at first, why it, a directory, could not be listed
   };
 
   // Throws InputError if standard input, "-", is named twice.
@@ -23,7 +40,7 @@ class FileWalk {
  private:
   struct Pending {
     std::string path;
-    bool is_directory;
+    std::filesystem::file_type type;
   };
 
   std::vector<Pending> pending_;  // last first

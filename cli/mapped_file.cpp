@@ -1,5 +1,6 @@
 #include "cli/mapped_file.hpp"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,10 +12,13 @@
 #include <memory>
 #include <system_error>
 
+#include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
 namespace lockstep::cli {
 namespace {
+
+constexpr std::size_t short_bytes = std::size_t{1} << 20;
 
 struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -27,8 +31,16 @@ void require(bool has_worked, const std::string& what) {
   }
 }
 
-File spool(const std::string& path) {
-  InputFile input(path);
+void check_size(const std::string& path, std::uint64_t size, std::uint64_t most_bytes) {
+  if (size > most_bytes) {
+    throw InputError(fmt::format("{}: is too large; a file must be under {} GiB", printable(path),
+                                 (most_bytes >> 30) + 1));
+  }
+}
+
+// What has been read of the input fills `room`.
+File spool(const std::string& path, InputFile& input, std::span<std::uint8_t> room,
+           std::uint64_t most_bytes) {
   const char* chosen = std::getenv("TMPDIR");
   const std::filesystem::path folder = chosen == nullptr || *chosen == 0 ? "/tmp" : chosen;
   const std::string what =
@@ -37,8 +49,10 @@ File spool(const std::string& path) {
   const int descriptor = mkstemp(name.data());
   File copy(descriptor < 0 ? nullptr : fdopen(descriptor, "w+"));
   require(copy && unlink(name.c_str()) == 0, what);
-  std::vector<std::uint8_t> room(std::size_t{1} << 20);
-  for (auto part = input.read(room); !part.empty(); part = input.read(room)) {
+  std::uint64_t size = 0;
+  for (auto part = room; !part.empty(); part = input.read(room)) {
+    size += part.size();
+    check_size(path, size, most_bytes);
     require(std::fwrite(part.data(), part.size(), 1, copy.get()) == 1, what);
   }
   require(std::fflush(copy.get()) == 0, what);
@@ -66,21 +80,32 @@ void report_lost_page(int /*signal*/) {
 
 }  // namespace
 
-MappedFile::MappedFile(const std::string& path) {
+MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) {
   std::signal(SIGBUS, report_lost_page);
-  if (std::error_code ignored; path != "-" && std::filesystem::is_regular_file(path, ignored)) {
-    bytes_ = map(File(std::fopen(path.c_str(), "r")));
+  std::error_code not_regular;
+  const std::uint64_t size =
+      std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, not_regular);
+  if (!not_regular) {
+    check_size(path, size, most_bytes);
   }
-  if (bytes_.empty()) {
-    const File copy = spool(path);
-    bytes_ = map(copy);
-    require(!bytes_.empty() || errno == 0, "cannot map " + printable(path));
+  if (!not_regular && path != "-") {
+    mapped_ = map(File(std::fopen(path.c_str(), "r")));
+  }
+  if (!mapped_.empty()) {
+    return;
+  }
+  InputFile input(path);
+  short_.resize(short_bytes);
+  short_.resize(input.read(short_).size());
+  if (short_.size() == short_bytes) {
+    mapped_ = map(spool(path, input, short_, most_bytes));
+    require(!mapped_.empty(), "cannot map " + printable(path));
   }
 }
 
 MappedFile::~MappedFile() {
-  if (!bytes_.empty()) {
-    munmap(bytes_.data(), bytes_.size());
+  if (!mapped_.empty()) {
+    munmap(mapped_.data(), mapped_.size());
   }
 }
 

@@ -11,7 +11,7 @@
 #include "cli/file_walk.hpp"
 #include "cli/mapped_file.hpp"
 #include "cli/scan_lines.hpp"
-#include "workloads/byte_order_mark.hpp"
+#include "cli/text_head.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -45,19 +45,6 @@ bool is_regular_file(const std::string& path) {
   return path != "-" && fs::is_regular_file(path, ignored);
 }
 
-// How many bytes to skip. Throws for a file whose tokens would mean nothing.
-std::size_t mark_length(const std::string& path, ByteView head) {
-  const std::string_view text(reinterpret_cast<const char*>(head.data()), head.size());
-  try {
-    if (text.starts_with("\x1F\x8B\x08")) {
-      throw InputError("is compressed; pipe it through zcat");
-    }
-    return byte_order_mark_length(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
-  }
-}
-
 // A pipe is not kept waiting for bytes that cannot be a mark.
 ByteView read_head(InputFile& file, std::span<std::uint8_t> room) {
   const ByteView head = file.read_ready(room);
@@ -89,14 +76,13 @@ class FileScanner {
   bool scan(std::vector<FileWalk::Entry>& entries) {
     std::vector<std::optional<std::string>> outputs(entries.size());
     context_.parallel_for(entries.size(), [&](std::size_t index) {
-      attempt(entries[index],
-              [&](const std::string& path) { outputs[index] = scan_if_small(path); });
+      entries[index].attempt([&] { outputs[index] = scan_if_small(entries[index].path); });
     });
     bool all_read = true;
     for (std::size_t index = 0; index < entries.size(); ++index) {
       if (auto& output = outputs[index]) {
         print(*output);
-      } else if (!attempt(entries[index], [&](const std::string& path) { scan_large(path); })) {
+      } else if (!entries[index].attempt([&] { scan_large(entries[index].path); })) {
         std::fflush(stdout);
         complain(entries[index].error);
         all_read = false;
@@ -108,18 +94,6 @@ class FileScanner {
   }
 
  private:
-  template <class Scan>
-  static bool attempt(FileWalk::Entry& entry, const Scan& scan) {
-    try {
-      if (entry.error.empty()) {
-        scan(entry.path);
-      }
-    } catch (const InputError& error) {
-      entry.error = error.what();
-    }
-    return entry.error.empty();
-  }
-
   std::optional<std::string> scan_if_small(const std::string& path) {
     if (std::error_code ignored;
         prints_to_a_file_ &&
@@ -138,7 +112,7 @@ class FileScanner {
   template <class Flush>
   void scan_whole(Context& context, const std::string& path, ByteView file, std::string& out,
                   const Flush& flush) {
-    const ByteView text = file.subspan(mark_length(path, file));
+    const ByteView text = file.subspan(check_head(path, file));
     ScanLines lines(*options_, path, file.size() - text.size());
     scan::find_each(context, pattern_, text, [&](std::span<const scan::Span> spans) {
       lines.add(out, spans, text, 0, 0);
@@ -168,7 +142,7 @@ class FileScanner {
     std::array rooms{std::span(memory.get(), size), std::span(memory.get() + size, size)};
     InputFile file(path);
     ByteView part = read_head(file, rooms[0].first(mark_bytes));
-    std::size_t mark = mark_length(path, part);
+    std::size_t mark = check_head(path, part);
     ScanLines lines(*options_, path, mark);
     scan::Scanner scanner(context_, pattern_);
     const auto show = [&](const std::vector<scan::Span>& spans) {

@@ -107,7 +107,7 @@ TEST_F(RunScan, RefusalsNameTheirCause) {
   expect_refusal(R"(lockstep run scan . a --share 1001)", "--share");
   expect_refusal("lockstep run scan . a >>a", "a: is also the output");
   expect_refusal("lockstep run scan . <a >>a", "-: is also the output");
-  EXPECT_THAT(shell(R"(TMPDIR=gone lockstep run scan '. ~"x"' <a)").err,
+  EXPECT_THAT(shell(R"(seq 200000 | TMPDIR=gone lockstep run scan '. ~"x"')").err,
               HasSubstr("gone, which TMPDIR sets: No such"));
   expect_refusal(R"(lockstep run scan . a --chunk-size 0)", "at least 1");
 }
