@@ -7,6 +7,10 @@ target_link_libraries(lockstep_oracles
   PRIVATE Boost::headers OpenSSL::Crypto TBB::tbb)
 
 add_library(lockstep_adapters STATIC
+  workloads/directives.cpp workloads/directives_generator.cpp workloads/directives_grammar.cpp
+  workloads/directives_hostile_source.cpp workloads/directives_json.cpp
+  workloads/directives_routes.cpp workloads/directives_shapes.cpp
+  workloads/directives_typical_headers.cpp
   workloads/encoding.cpp workloads/encoding_generator.cpp workloads/encoding_routes.cpp
   workloads/encoding_shapes.cpp workloads/sample_text.cpp workloads/scan.cpp
   workloads/scan_patterns.cpp workloads/scan_routes.cpp workloads/scan_shapes.cpp
@@ -15,5 +19,5 @@ add_library(lockstep_adapters STATIC
   workloads/similarity_shapes.cpp workloads/trace.cpp workloads/trace_generator.cpp
   workloads/trace_json.cpp workloads/trace_routes.cpp workloads/trace_shapes.cpp)
 target_link_libraries(lockstep_adapters
-  PUBLIC lockstep_oracles lockstep::encoding lockstep::scan lockstep::similarity_files
-         lockstep::trace_files)
+  PUBLIC lockstep_oracles lockstep::directives lockstep::encoding lockstep::scan
+         lockstep::similarity_files lockstep::trace_files)
