@@ -43,6 +43,8 @@ class FileWalk {
     std::filesystem::file_type type;
   };
 
+  std::error_code add_children(const std::string& path);
+
   std::vector<Pending> pending_;  // last first
 };
 
