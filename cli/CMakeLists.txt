@@ -4,13 +4,19 @@ add_library(lockstep_commands STATIC
   replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
 target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports TBB::tbb)
 
+add_library(lockstep_macro_file STATIC macro_file.cpp)
+target_link_libraries(lockstep_macro_file
+  PUBLIC lockstep::directives
+  PRIVATE lockstep_text_file fmt::fmt)
+
 add_library(lockstep_command_line STATIC
-  command_line.cpp encoding_lines.cpp mapped_file.cpp run_encoding.cpp run_scan.cpp
-  run_similarity.cpp run_trace.cpp scan_lines.cpp similarity_lines.cpp trace_lines.cpp)
+  command_line.cpp directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_directives.cpp
+  run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
+  similarity_lines.cpp trace_lines.cpp)
 target_link_libraries(lockstep_command_line
   PUBLIC lockstep_commands
   PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files lockstep::trace_files
-          CLI11::CLI11 TBB::tbb)
+          lockstep_macro_file CLI11::CLI11 TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -56,6 +57,14 @@ inline CLI::Option* add_texts(CLI::App& command, const std::string& flag,
     std::ranges::transform(given, std::back_inserter(texts), unshielded);
   };
   return command.add_option_function<std::vector<std::string>>(flag, store, help)->type_name(kind);
+}
+
+// For options whose order among one another matters: take() gets each value as it is met.
+inline void add_in_order(CLI::App& command, const std::string& flag,
+                         const std::function<void(const std::string&)>& take,
+                         const std::string& kind, const std::string& help) {
+  const auto store = [take](const std::string& given) { take(unshielded(given)); };
+  command.add_option_function<std::string>(flag, store, help)->type_name(kind)->trigger_on_parse();
 }
 
 // Takes exactly the names of these values.

@@ -86,6 +86,7 @@ class CommandLine {
     add_gate();
     add_report();
     CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
+    add_run_directives(run);
     add_run_encoding(run);
     add_run_scan(run);
     add_run_similarity(run);
@@ -322,6 +323,29 @@ class CommandLine {
     add_format(command, trace_.format);
   }
 
+  void add_run_directives(CLI::App& run) {
+    CLI::App& command =
+        add_command(run, "directives", "Find dead and undecided #if groups in C and C++",
+                    [this] { return run_directives(directives_); });
+    add_texts(command, "paths", directives_.paths, "",
+              "Files, directories, or - for standard input")
+        ->required();
+    auto& macros = directives_.macros;
+    add_in_order(
+        command, "-D",
+        [&](const std::string& text) { macros.push_back(directives::Macro::defined_by(text)); },
+        "NAME[=BODY]", "Define a macro. The last -D or -U for a name wins");
+    add_in_order(
+        command, "-U", [&](const std::string& text) { macros.push_back({text, std::nullopt}); },
+        "NAME", "Declare a name undefined");
+    add_text(command, "--macros", directives_.macro_file, "FILE",
+             "What cc -dM -E prints, applied before -D and -U. Implies --closed");
+    command.add_flag("--closed", directives_.closed,
+                     "Other names are undefined. Default: they are unknown");
+    add_backend(command, "--backend", directives_.backend, "Default: auto");
+    add_format(command, directives_.format);
+  }
+
   void add_run_encoding(CLI::App& run) {
     CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
                                     [this] { return run_encoding(encoding_); });
@@ -343,6 +367,7 @@ class CommandLine {
   TuneOptions tune_;
   GateOptions gate_;
   ReportOptions report_;
+  RunDirectivesOptions directives_;
   RunEncodingOptions encoding_;
   RunScanOptions scan_;
   RunSimilarityOptions similarity_;

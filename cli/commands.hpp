@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <lockstep/backend.hpp>
+#include <lockstep/directives_types.hpp>
 #include <lockstep/similarity_files.hpp>
 #include <lockstep/trace_files.hpp>
 
@@ -120,6 +121,16 @@ Status report(const ReportOptions& options);
 enum class Format : std::uint8_t { text, jsonl };
 
 constexpr std::string_view name(Format format) { return format == Format::text ? "text" : "jsonl"; }
+
+struct RunDirectivesOptions {
+  std::vector<std::string> paths;
+  std::optional<std::string> macro_file;
+  std::vector<directives::Macro> macros;  // -D and -U, in order
+  bool closed = false;
+  Backend backend = Backend::automatic;
+  Format format = Format::text;
+};
+Status run_directives(const RunDirectivesOptions& options);
 
 struct RunEncodingOptions {
   std::vector<std::string> paths;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <mutex>
 #include <set>
@@ -31,6 +32,13 @@ void show_notices(Context& context) {
     if (const std::scoped_lock lock(mutex); shown.insert(notice).second) {
       complain(notice);
     }
+  }
+}
+
+void buffer_output() {
+  static std::array<char, std::size_t{256} << 10> buffer;
+  if (isatty(STDOUT_FILENO) == 0) {
+    std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
   }
 }
 

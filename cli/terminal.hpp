@@ -5,6 +5,9 @@
 
 namespace lockstep::cli {
 
+// Makes writes to a file or a pipe few and large. Call before printing anything.
+void buffer_output();
+
 // One line on standard error that says how far long work has got. Nothing unless that is a
 // terminal.
 class Progress {

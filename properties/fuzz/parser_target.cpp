@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 
+#include <lockstep/directives.hpp>
 #include <lockstep/input_file.hpp>
 #include <lockstep/scan.hpp>
 #include <lockstep/similarity.hpp>
@@ -14,6 +15,7 @@
 #include <lockstep/trace_files.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/macro_file.hpp"
 #include "gpu/placement/profile.hpp"
 #include "oracles/pins.hpp"
 #include "oracles/saved_failure.hpp"
@@ -66,6 +68,16 @@ void use_pattern(const std::string& path) {
   require(std::ranges::is_sorted(find(host, pattern, text), {}, &scan::Span::start));
 }
 
+// What the reader accepts, a table must take too.
+void use_macros(const std::string& path) {
+  std::vector<directives::Macro> macros = cli::read_macros(path);
+  try {
+    const directives::MacroTable table(std::move(macros));
+  } catch (const InputError&) {
+    require(false);
+  }
+}
+
 Parser chosen_parser() {
   using enum similarity::InputFormat;
   const std::map<std::string, Parser> parsers{
@@ -78,6 +90,7 @@ Parser chosen_parser() {
          similarity::Costs(
              {.measure = similarity::Measure::local, .matrix = similarity::load_matrix(path)});
        }},
+      {"macros", use_macros},
       {"pattern", use_pattern},
       {"spans", events_as(trace::InputFormat::json)},
       {"csv", events_as(trace::InputFormat::csv)},

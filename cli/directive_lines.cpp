@@ -1,0 +1,172 @@
+#include "cli/directive_lines.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+
+#include <lockstep/input_file.hpp>
+
+#include "oracles/json_text.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+using namespace directives;
+
+constexpr Fault no_fault{};
+constexpr std::size_t most_json_field_bytes = 192;
+
+// The summary says only which faults a file has.
+std::vector<Fault> locate_faults(std::span<const Record> records) {
+  std::vector<Fault> faults(records.size());
+  std::ranges::transform(records, faults.begin(), [](const Record& record) {
+    return is_branch(record.kind) || record.kind == Kind::endif ? Fault::stray : no_fault;
+  });
+  for (std::size_t first = 0; first < records.size(); ++first) {
+    if (!opens_chain(records[first].kind)) {
+      continue;
+    }
+    bool has_had_else = false;
+    std::uint32_t member = records[first].next;
+    for (; member != no_record && is_branch(records[member].kind); member = records[member].next) {
+      faults[member] = has_had_else ? Fault::after_else : no_fault;
+      has_had_else = has_had_else || records[member].kind == Kind::else_;
+    }
+    if (member == no_record) {
+      faults[first] = Fault::open_chain;
+    } else {
+      faults[member] = no_fault;
+    }
+  }
+  return faults;
+}
+
+std::string_view explanation(Fault fault) {
+  switch (fault) {
+    case Fault::stray:
+      return "without #if";
+    case Fault::after_else:
+      return "after #else";
+    default:
+      return "without #endif";
+  }
+}
+
+// The line that the last byte of `text` is on, if its first is on `line`.
+std::uint64_t last_line(std::uint64_t line, ByteView text) {
+  for (std::size_t index = 1; index < text.size(); ++index) {
+    line += static_cast<int>(text[index - 1] == '\n') |
+            (static_cast<int>(text[index - 1] == '\r') & static_cast<int>(text[index] != '\n'));
+  }
+  return line;
+}
+
+char* put(char* at, std::string_view text) { return std::ranges::copy(text, at).out; }
+
+char* put(char* at, std::uint32_t number) { return fmt::format_to(at, FMT_COMPILE("{}"), number); }
+
+char* put_link(char* at, std::uint32_t record) {
+  return record == no_record ? put(at, "null") : put(at, record);
+}
+
+}  // namespace
+
+void Printout::print() const {
+  if (std::fwrite(out.data(), 1, out.size(), stdout) != out.size()) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+  if (err.size() > 0) {
+    std::fflush(stdout);
+    std::fwrite(err.data(), 1, err.size(), stderr);
+  }
+}
+
+DirectiveLines::DirectiveLines(const std::string& path, const File& file, Format format)
+    : file_(file), format_(format), name_(printable(path)) {
+  if (format == Format::jsonl) {
+    json_start_ = fmt::format(R"({{"file":{},"line":)", oracles::json_text(path));
+    json_end_ = fmt::format(",\"backend\":\"{}\"}}\n", name(file.backend));
+  }
+  if (file.summary.faults != 0) {
+    faults_ = locate_faults(file.records);
+  }
+}
+
+std::size_t DirectiveLines::most_bytes_per_record() const {
+  // A fault, a condition and a group each have a line of text.
+  return 3 * name_.size() + json_start_.size() + json_end_.size() + most_json_field_bytes;
+}
+
+void DirectiveLines::add_records(Printout& printout, std::size_t begin, std::size_t end) const {
+  if (format_ == Format::jsonl) {
+    printout.out.reserve((end - begin) * most_bytes_per_record());
+  }
+  for (std::size_t index = begin; index < end; ++index) {
+    const Record& record = file_.records[index];
+    const Fault fault = faults_.empty() ? no_fault : faults_[index];
+    if (fault != no_fault) {
+      fmt::format_to(fmt::appender(faults_of(printout)), "{}:{}: #{} {}\n", name_, record.line,
+                     name(record.kind), explanation(fault));
+    }
+    if (format_ == Format::jsonl) {
+      add_json(printout.out, record);
+    } else if (opens_chain(record.kind) || (is_branch(record.kind) && fault != Fault::stray)) {
+      add_group(printout.out, record);
+    }
+  }
+}
+
+void DirectiveLines::add_ending(Printout& printout) const {
+  if (!file_.summary.has(Fault::open_comment)) {
+    return;
+  }
+  // Only a directive that it runs on from says where it began.
+  const bool is_in_directive =
+      !file_.records.empty() && file_.records.back().end == file_.source.size();
+  fmt::format_to(fmt::appender(faults_of(printout)), "{}{}: unterminated comment or raw string\n",
+                 name_, is_in_directive ? fmt::format(":{}", file_.records.back().line) : "");
+}
+
+fmt::memory_buffer& DirectiveLines::faults_of(Printout& printout) const {
+  return format_ == Format::jsonl ? printout.err : printout.out;
+}
+
+void DirectiveLines::add_json(fmt::memory_buffer& out, const Record& record) const {
+  const std::size_t size = out.size();
+  out.resize(size + most_bytes_per_record());
+  char* at = put(put(&out[size], json_start_), record.line);
+  at = put(put(at, R"(,"kind":")"), name(record.kind));
+  at = put(put(at, R"(","state":")"), name(record.state));
+  if (is_conditional(record.kind)) {
+    at = put(put(at, R"(","value":")"), name(record.value));
+  }
+  at = put(put(at, R"(","offset":)"), record.offset);
+  at = put(put(at, R"(,"end":)"), record.end);
+  at = put(put(at, R"(,"depth":)"), record.depth);
+  at = put_link(put(at, R"(,"parent":)"), record.parent);
+  at = put_link(put(at, R"(,"next":)"), record.next);
+  out.resize(static_cast<std::size_t>(put(at, json_end_) - out.data()));
+}
+
+void DirectiveLines::add_group(fmt::memory_buffer& out, const Record& record) const {
+  if (record.value == Value::error && record.state != State::dead) {
+    fmt::format_to(fmt::appender(out), "{}:{}: #{} has an invalid condition\n", name_, record.line,
+                   name(record.kind));
+  }
+  const State around =
+      record.parent == no_record ? State::live : file_.records[record.parent].state;
+  if (record.state == around || record.end == file_.source.size()) {
+    return;
+  }
+  const ByteView rest = file_.source.subspan(record.offset);
+  const std::uint64_t first =
+      last_line(record.line, rest.first(record.end + 1 - record.offset)) + 1;
+  const std::uint64_t last =
+      record.next == no_record ? last_line(record.line, rest) : file_.records[record.next].line - 1;
+  if (first <= last) {
+    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}:{}-{}: {}\n"), name_, first, last,
+                   name(record.state));
+  }
+}
+
+}  // namespace lockstep::cli
