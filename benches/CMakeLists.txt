@@ -15,8 +15,26 @@ target_link_libraries(lockstep_benches
 find_library(EDLIB edlib REQUIRED)
 find_library(PARASAIL parasail REQUIRED)
 add_library(lockstep_peers STATIC
-  peers/aligners.cpp peers/encoding_peers.cpp peers/similarity_peers.cpp)
+  peers/aligners.cpp peers/directives_peers.cpp peers/encoding_peers.cpp
+  peers/similarity_peers.cpp)
 target_link_libraries(lockstep_peers PUBLIC lockstep_adapters PRIVATE ${EDLIB} ${PARASAIL})
 if(LOCKSTEP_WITH_CUDA)
   target_sources(lockstep_peers PRIVATE peers/cub_histogram.cu)
+endif()
+
+# LLVM is a large download, so its peer is optional. Static pieces keep the module small.
+set(LOCKSTEP_LLVM /usr/lib/llvm-19 CACHE PATH "Headers and static libraries for the clang peer")
+set(clang_libraries clangLex clangBasic LLVMTargetParser LLVMSupport LLVMDemangle)
+list(TRANSFORM clang_libraries REPLACE .+ ${LOCKSTEP_LLVM}/lib/lib\\0.a)
+if(EXISTS ${LOCKSTEP_LLVM}/lib/libclangLex.a AND EXISTS ${LOCKSTEP_LLVM}/lib/libLLVMSupport.a)
+  add_library(lockstep_clang_scanner MODULE peers/clang_scanner.cpp)
+  target_include_directories(lockstep_clang_scanner SYSTEM PRIVATE ${LOCKSTEP_LLVM}/include)
+  target_link_libraries(lockstep_clang_scanner PRIVATE lockstep::headers ${clang_libraries})
+  target_link_options(lockstep_clang_scanner PRIVATE LINKER:--gc-sections,--exclude-libs=ALL)
+  add_dependencies(lockstep_peers lockstep_clang_scanner)
+  target_compile_definitions(lockstep_peers PRIVATE
+    LOCKSTEP_CLANG_MODULE="$<TARGET_FILE_NAME:lockstep_clang_scanner>")
+  target_link_libraries(lockstep_peers PRIVATE ${CMAKE_DL_LIBS})
+  target_link_options(lockstep_peers INTERFACE
+    "LINKER:-rpath,$<TARGET_FILE_DIR:lockstep_clang_scanner>")
 endif()
