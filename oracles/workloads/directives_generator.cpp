@@ -34,8 +34,8 @@ std::string draw_lines(std::size_t bytes, Random& random) {
 
 // A condition whose depth or length is at an engine's or the rules' limit.
 std::string draw_large_condition(Choices& choices, std::size_t most_bytes) {
-  const std::size_t tokens =
-      std::min(most_bytes, choices.pick<std::size_t>({48, 96, 300, 4096})) + choices.below(7) - 3;
+  const auto limit = choices.pick<std::size_t>({48, 96, 300, 4096});
+  const std::size_t tokens = std::min(most_bytes, limit) + choices.below(7) - 3;
   switch (choices.below(6)) {
     case 0:
       return repeated("(", tokens / 2) + "@t" + repeated(")", tokens / 2);

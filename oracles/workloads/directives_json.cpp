@@ -18,7 +18,7 @@ Json as_hex(std::string_view text) {
 }
 
 Json as_readable(std::string_view text) {
-  Json string = text;
+  const Json string = text;
   // They differ only in what they do with bytes that are not UTF-8.
   const bool is_utf8 = string.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
                        string.dump(-1, ' ', false, Json::error_handler_t::replace);
