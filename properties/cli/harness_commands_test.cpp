@@ -34,7 +34,7 @@ TEST_F(HarnessCommand, AMissingBackEndIsNeverAFallBack) {
 TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
   expect_refusal("lockstep", "subcommand");
   expect_refusal("lockstep chek", "\"chek\" is not one of list, check");
-  expect_refusal("lockstep run encodng a", "\"encodng\" is not one of encoding");
+  expect_refusal("lockstep run encodng a", "\"encodng\" is not one of directives, encoding");
   expect_refusal("lockstep list more", "unexpected arguments: more");
   expect_refusal("mkdir k; touch k/a.jsonl; lockstep check --corpus k",
                  "k/a.jsonl: cases belong one folder down");
