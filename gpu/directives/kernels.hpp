@@ -61,6 +61,7 @@ struct Device {
 struct LexerKernels {
   static constexpr const char* library = "lockstep_directives_kernels";
 
+  void (*survey_offsets)(gpu::Stream&, const Batch&, OffsetSurvey*);
   // As far as the positions. It waits for their count.
   Directives (*locate)(const Device&, const Batch&, unsigned piece_bytes);
 };

@@ -1,34 +1,12 @@
 // Finds where each directive starts and ends, and its line.
-#include "gpu/directives/crossings.cuh"
 #include "gpu/directives/groups.hpp"
 #include "gpu/directives/kinds.hpp"
+#include "gpu/directives/places.cuh"
+#include "gpu/runtime/offsets.cuh"
 #include "gpu/runtime/prefix_sum.cuh"
 
 namespace lockstep::directives {
 namespace {
-
-constexpr unsigned block_threads = 256;
-constexpr Offset no_offset = UINT32_MAX;
-
-// The whole block must call.
-__device__ const machine::Table& share_table() {
-  __shared__ machine::Table table;
-  for (unsigned index = threadIdx.x; index < sizeof table / sizeof(uint4); index += blockDim.x) {
-    reinterpret_cast<uint4*>(&table)[index] = reinterpret_cast<const uint4*>(&machine_table)[index];
-  }
-  __syncthreads();
-  return table;
-}
-
-__global__ void __launch_bounds__(block_threads)
-    cross_kernel(const __grid_constant__ CrossingTree tree) {
-  const machine::Table& table = share_table();
-  const auto piece = static_cast<std::uint32_t>(gpu::grid_thread_index());
-  if (piece < tree.pieces.count) {
-    const std::uint32_t file = tree.files[piece] = tree.pieces.find_file(piece);
-    cross_piece(table, tree.pieces.at(piece, file), tree.levels[0][piece]);
-  }
-}
 
 // A mark on a newline ends a logical line. Any other starts a directive.
 struct alignas(8) BlockMarks {
@@ -66,7 +44,7 @@ __device__ __forceinline__ unsigned directives_among(unsigned hashes, Text text,
   return hashes;
 }
 
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(piece_threads)
     mark_kernel(const __grid_constant__ Marked marked, const machine::Place* places,
                 std::uint32_t* faults) {
   const machine::Table& table = share_table();
@@ -156,9 +134,14 @@ struct ListDirectives {
   }
 
   [[nodiscard]] __device__ Offset end_after(std::uint32_t piece, std::uint32_t file) const {
+    const std::uint32_t next_file = marked.pieces.first_of(file + 1);
     Offset end = no_offset;
-    for (const std::uint32_t next_file = marked.pieces.first_of(file + 1);
-         end == no_offset && ++piece < next_file;) {
+    while (end == no_offset && ++piece < next_file) {
+      if (marked.tallies[piece].newlines == 0) {
+        piece = gpu::first_not_before(piece, next_file - 1, [&](std::uint32_t later) {
+          return marked.sums[later + 1] >> 32 == marked.sums[piece] >> 32;
+        });
+      }
       end = marked.tallies[piece].first_end;
     }
     return end;
@@ -167,12 +150,6 @@ struct ListDirectives {
   Marked marked;
   Directives found;
 };
-
-gpu::LaunchShape thread_a_piece(const Pieces& pieces) {
-  const unsigned threads =
-      std::min(block_threads, divide_up(pieces.count, gpu::warp_lanes) * gpu::warp_lanes);
-  return {divide_up(pieces.count, threads), threads};
-}
 
 Directives locate(const Device& device, const Batch& batch, unsigned piece_bytes) {
   gpu::Scratch& scratch = device.scratch;
@@ -189,14 +166,7 @@ Directives locate(const Device& device, const Batch& batch, unsigned piece_bytes
   found.batch = batch;
   found.firsts = scratch.take<std::uint32_t>(batch.count() + 1).data();
   found.faults = scratch.take<std::uint32_t>(batch.count()).data();
-  {
-    const gpu::Phase phase(device.stream, "cross");
-    gpu::launch<cross_kernel>(device.stream, thread_a_piece(pieces), tree);
-  }
-  const machine::Place* places = [&] {
-    const gpu::Phase phase(device.stream, "compose");
-    return find_places(device, tree);
-  }();
+  const machine::Place* places = find_places(device, tree);
   {
     const gpu::Phase phase(device.stream, "mark");
     gpu::launch<mark_kernel>(device.stream, thread_a_piece(pieces), marked, places, found.faults);
@@ -214,4 +184,5 @@ Directives locate(const Device& device, const Batch& batch, unsigned piece_bytes
 }  // namespace
 }  // namespace lockstep::directives
 
-LOCKSTEP_EXPORT_KERNELS(lockstep::directives::LexerKernels, lockstep::directives::locate)
+LOCKSTEP_EXPORT_KERNELS(lockstep::directives::LexerKernels, lockstep::gpu::survey_offsets,
+                        lockstep::directives::locate)

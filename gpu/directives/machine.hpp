@@ -54,11 +54,31 @@ LOCKSTEP_INLINE constexpr State state_of(Mode mode, Splice splice = Splice::none
 LOCKSTEP_INLINE constexpr Mode mode_of(State state) {
   return static_cast<Mode>(state / 2 % mode_count);
 }
-constexpr Splice splice_of(State state) { return static_cast<Splice>(state / 2 / mode_count); }
+LOCKSTEP_INLINE constexpr Splice splice_of(State state) {
+  return static_cast<Splice>(state / 2 / mode_count);
+}
 
 LOCKSTEP_INLINE constexpr bool is_unclosed(Mode mode) {
   return mode == Mode::block || mode == Mode::fresh_block || mode == Mode::star ||
          mode == Mode::fresh_star || mode == Mode::raw;
+}
+
+// The state that it would be if the line had a token already.
+LOCKSTEP_INLINE constexpr State stale(State state) {
+  const auto with = [&](Mode mode) { return state_of(mode, splice_of(state)); };
+  switch (mode_of(state)) {
+    case Mode::fresh:
+    case Mode::line_ended:
+      return with(Mode::code);
+    case Mode::fresh_slash:
+      return with(Mode::slash);
+    case Mode::fresh_block:
+      return with(Mode::block);
+    case Mode::fresh_star:
+      return with(Mode::star);
+    default:
+      return state;
+  }
 }
 
 namespace rules {

@@ -11,20 +11,34 @@ namespace lockstep::directives {
 
 inline constexpr unsigned block_bytes = least_piece_bytes;
 
+__device__ const machine::Table machine_table = machine::make_table();
+
+// The whole block must call.
+__device__ inline const machine::Table& share_table() {
+  __shared__ machine::Table table;
+  for (unsigned index = threadIdx.x; index < sizeof table / sizeof(uint4); index += blockDim.x) {
+    reinterpret_cast<uint4*>(&table)[index] = reinterpret_cast<const uint4*>(&machine_table)[index];
+  }
+  __syncthreads();
+  return table;
+}
+
 // Aligned bytes of a file. Spaces, which change nothing there, stand for those outside it.
 struct Block {
   [[nodiscard]] __device__ __forceinline__ unsigned operator[](unsigned index) const {
     return __byte_perm(words[index / 4], 0, 0x4440 + index % 4);
   }
 
-  [[nodiscard]] __device__ __forceinline__ bool has(unsigned byte) const {
-    unsigned zeros = 0;
+  // A bit for each byte.
+  [[nodiscard]] __device__ __forceinline__ unsigned quotes() const {
+    unsigned found = 0;
     LOCKSTEP_UNROLL_ON_CARD
     for (const unsigned word : words) {
-      const unsigned difference = word ^ (byte * 0x01010101);
-      zeros |= (difference - 0x01010101) & ~difference;
+      const unsigned difference = word ^ ('"' * 0x01010101U);
+      const unsigned zeros = ~(((difference & 0x7F7F7F7F) + 0x7F7F7F7F) | difference) & 0x80808080;
+      found = found >> 4 | (zeros * 0x00204081 & 0xF0000000);
     }
-    return (zeros & 0x80808080) != 0;
+    return found;
   }
 
   unsigned words[block_bytes / 4];
@@ -138,6 +152,21 @@ __device__ __attribute__((noinline)) inline RawBlock run_raw_block(const machine
   return {place, events};
 }
 
+// Whether one raw string covers the whole block.
+__device__ __forceinline__ bool stays_raw(const Piece& piece, int block, const Block& bytes,
+                                          machine::Place place) {
+  if (place.state != machine::raw) {
+    return false;
+  }
+  for (unsigned quotes = bytes.quotes(); quotes != 0; quotes &= quotes - 1) {
+    const auto at = piece.offset_of(block) + __ffs(static_cast<int>(quotes)) - 1;
+    if (closes_raw_string(piece.text, place.quote, static_cast<Offset>(at))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Takes the place past a block, raw strings and all.
 __device__ __forceinline__ BlockBits run_block(const machine::Table& table, const Piece& piece,
                                                int block, const Block& bytes,
@@ -153,7 +182,7 @@ __device__ __forceinline__ BlockBits run_block(const machine::Table& table, cons
     bits.carriage_returns =
         __funnelshift_r(bits.carriage_returns, byte_class / machine::carriage_return_bit, 1);
   }
-  if (state == machine::raw && bytes.has('"')) {
+  if (state == machine::raw && !stays_raw(piece, block, bytes, place)) {
     const RawBlock again =
         run_raw_block(&table, piece.text, piece.offset_of(block), piece.range_of(block), place);
     bits.events = again.events;
@@ -169,7 +198,7 @@ __device__ __attribute__((noinline)) inline machine::Place run_piece(const machi
                                                                      machine::Place place) {
   for (int block = 0; block < piece.blocks; ++block) {
     const Block bytes = piece.load(block);
-    if (place.state != machine::raw || bytes.has('"')) {
+    if (!stays_raw(piece, block, bytes, place)) {
       run_block(*table, piece, block, bytes, place);
     }
   }

@@ -25,6 +25,7 @@ struct Text {
   Offset size;
 };
 
+inline constexpr Offset no_offset = UINT32_MAX;
 inline constexpr int end_of_text = -1;
 
 LOCKSTEP_INLINE constexpr bool is_newline(int byte) { return byte == '\n' || byte == '\r'; }
@@ -96,6 +97,18 @@ LOCKSTEP_RARE bool closes_raw_string(Text text, Offset quote, Offset at) {
     closes = text.bytes[at - length + index] == text.bytes[quote + 1 + index];
   }
   return closes;
+}
+
+// Whether the raw strings that these quotes opened, if both are still open, will close together.
+LOCKSTEP_RARE bool close_alike(Text text, Offset quote, Offset other) {
+  const Offset length = delimiter_bytes(text, quote);
+  bool is_alike = length == delimiter_bytes(text, other);
+  for (Offset index = 1; is_alike && index <= length; ++index) {
+    // With a quote in it, the later one's opening can be part of the earlier one's close.
+    is_alike = text.bytes[quote + index] == text.bytes[other + index] &&
+               (text.bytes[quote + index] != '"' || quote == other);
+  }
+  return is_alike;
 }
 
 }  // namespace lockstep::directives

@@ -14,8 +14,8 @@ namespace lockstep::encoding {
 struct BatchKernels {
   static constexpr const char* library = "lockstep_encoding_kernels";
 
-  // Adds to `total`. The other kernels trust their offsets.
-  void (*count_bad_offsets)(gpu::Stream&, const Batch&, unsigned long long* total);
+  // The other kernels trust their offsets.
+  void (*survey_offsets)(gpu::Stream&, const Batch&, OffsetSurvey*);
 };
 
 struct SurveyKernels {

@@ -20,6 +20,12 @@ struct Batch {
   }
 };
 
+// What a device tells the host of offsets that it holds.
+struct OffsetSurvey {
+  std::uint64_t first, last;
+  unsigned is_bad;
+};
+
 // The end of the longest run of files from `first` that is within both limits; at least one file.
 // The host must be able to read the offsets.
 inline std::size_t end_of_run(const Batch& batch, std::size_t first, std::uint64_t max_bytes,

@@ -6,13 +6,13 @@
 
 #include "gpu/directives/kernels.hpp"
 #include "gpu/directives/rows.hpp"
-#include "gpu/runtime/transfers.hpp"
+#include "gpu/runtime/resident_batch.hpp"
 #include "workloads/directives/engines.hpp"
 
 namespace lockstep::directives::on_device {
 namespace {
 
-constexpr std::size_t tuned_section_bytes = std::size_t{64} << 20;
+constexpr std::size_t tuned_section_bytes = std::size_t{128} << 20;
 constexpr std::size_t tuned_section_rows = std::size_t{1} << 26;
 
 // The largest that leaves a piece for every thread that the card can hold.
@@ -25,11 +25,14 @@ unsigned piece_bytes_for(Context& context, const Batch& section) {
                                                   most_piece_bytes));
 }
 
-std::vector<Batch> sections_of(Context& context, const Batch& batch, bool is_resident) {
+std::uint64_t max_section_bytes(Context& context, bool is_resident) {
   // The workspace may need many times a section's size.
   const std::uint64_t roomy = context.device().info().memory_bytes / 48;
-  const std::uint64_t max_bytes = std::min(
+  return std::min(
       {is_resident ? roomy : context.chunk_bytes_or(tuned_section_bytes), roomy, max_batch_bytes});
+}
+
+std::vector<Batch> sections_of(const Batch& batch, std::uint64_t max_bytes) {
   std::vector<Batch> sections;
   for (std::size_t first = 0, end = 0; first < batch.count(); first = end) {
     end = end_of_run(batch, first, max_bytes, max_batch_files);
@@ -112,7 +115,19 @@ std::uint64_t find(Context& context, const Compiled& macros, const Batch& batch,
   gpu::Scratch scratch(context.workspace());
   Finder finder(context, upload(context, scratch, macros), results);
   const bool is_resident = gpu::is_resident(context, batch.bytes);
-  const std::vector<Batch> sections = sections_of(context, batch, is_resident);
+  const std::uint64_t max_bytes = max_section_bytes(context, is_resident);
+  Batch listed = batch;
+  std::vector<std::uint64_t> downloaded;
+  if (gpu::is_resident(context, batch.offsets)) {
+    if (is_resident && batch.bytes.size() <= max_bytes && batch.count() <= max_batch_files) {
+      finder.take(gpu::checked(context, batch,
+                               gpu::kernels<LexerKernels>(context.device()).survey_offsets));
+      return finder.count();
+    }
+    listed.offsets = downloaded = gpu::download(context, batch.offsets);
+  }
+  check_files(listed);
+  const std::vector<Batch> sections = sections_of(listed, max_bytes);
   if (is_resident) {
     for (const Batch& section : sections) {
       finder.take(section);

@@ -19,18 +19,6 @@ constexpr std::uint64_t file_cost_bytes = 256;  // what a file costs besides its
 constexpr double core_bytes_per_second = 2e9;
 constexpr double core_rows_per_second = 1e8;
 
-void check_files(const Batch& batch) {
-  check_offsets(batch.offsets, batch.bytes.size());
-  if (batch.offsets.back() - batch.offsets.front() <= max_file_bytes) {
-    return;
-  }
-  for (std::size_t file = 0; file < batch.count(); ++file) {
-    if (const std::size_t size = batch.file(file).size(); size > max_file_bytes) {
-      throw InputError(fmt::format("file {} has {} bytes, but must be under 4 GiB", file, size));
-    }
-  }
-}
-
 std::uint64_t find_on(Context& context, Backend backend, const Compiled& macros, const Batch& batch,
                       const Results& results) {
   if (backend != Backend::reference) {
@@ -118,7 +106,7 @@ std::uint64_t find_into(Context& context, const MacroTable& macros, const Files&
     return 0;
   }
   const std::array<std::uint64_t, 2> one_file{0, files.bytes.size()};
-  Batch batch{files.bytes, files.offsets.value_or(one_file)};
+  const Batch batch{files.bytes, files.offsets.value_or(one_file)};
   const auto work = context.work_to_place([&] {
     const std::uint64_t bytes =
         std::min(batch.offsets.back() - batch.offsets.front(), batch.bytes.size());
@@ -128,11 +116,9 @@ std::uint64_t find_into(Context& context, const MacroTable& macros, const Files&
                 batch.count()};
   });
   const bool is_on_device = !work && runs_kernels(backend);
-  std::vector<std::uint64_t> downloaded;
-  if (is_on_device && gpu::is_resident(context, batch.offsets)) {
-    batch.offsets = downloaded = gpu::download(context, batch.offsets);
+  if (!is_on_device) {
+    check_files(batch);
   }
-  check_files(batch);
   const std::uint64_t count = work ? place(context, *work, macros.compiled(), batch, results)
                                    : find_on(context, backend, macros.compiled(), batch, results);
   if (is_on_device) {
@@ -194,6 +180,18 @@ void classify_into(Context& context, const MacroTable& macros, const TokenTable&
 }
 
 }  // namespace
+
+void check_files(const Batch& batch) {
+  check_offsets(batch.offsets, batch.bytes.size());
+  if (batch.offsets.back() - batch.offsets.front() <= max_file_bytes) {
+    return;
+  }
+  for (std::size_t file = 0; file < batch.count(); ++file) {
+    if (const std::size_t size = batch.file(file).size(); size > max_file_bytes) {
+      throw InputError(fmt::format("file {} has {} bytes, but must be under 4 GiB", file, size));
+    }
+  }
+}
 
 Found find(Context& context, const MacroTable& macros, const Files& files) {
   Found found{{}, std::vector<FileSummary>(files.count())};

@@ -1,5 +1,5 @@
-// The two fast engines. Their callers have checked the arrays' sizes and the offsets, which the
-// host can read, and that there is work.
+// The two fast engines. Their callers have checked the arrays' sizes, and that there is work. The
+// host's have checked the offsets too.
 #pragma once
 
 #include <functional>
@@ -26,6 +26,9 @@ struct Columns {
 
   std::span<std::uint32_t> kinds, values;
 };
+
+// For offsets that the host can read.
+void check_files(const Batch& batch);
 
 namespace on_host {
 std::uint64_t find(Context& context, const Compiled& macros, const Batch& batch,

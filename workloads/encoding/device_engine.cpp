@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "gpu/encoding/kernels.hpp"
-#include "gpu/runtime/batch.hpp"
-#include "gpu/runtime/offsets.hpp"
-#include "gpu/runtime/transfers.hpp"
+#include "gpu/runtime/resident_batch.hpp"
 #include "workloads/encoding/engines.hpp"
 
 namespace lockstep::encoding::on_device {
@@ -70,24 +68,11 @@ void run_batch(Context& context, const Batch& batch, std::span<Histogram> histog
       .count_batch(context.stream(), batch, histograms.data());
 }
 
-// The device checks the offsets. The host looks at them only to say what is wrong.
-void check_resident_offsets(Context& context, const Batch& batch) {
-  unsigned long long bad_offsets = 0;
-  gpu::produce(context, std::span(&bad_offsets, 1), [&](std::span<unsigned long long> total) {
-    context.stream().fill_bytes(total, 0);
-    gpu::kernels<BatchKernels>(context.device())
-        .count_bad_offsets(context.stream(), batch, total.data());
-  });
-  if (bad_offsets > 0) {
-    check_offsets(gpu::download(context, batch.offsets), batch.bytes.size());
-  }
-}
-
 template <class Result>
 void run_resident_batch(Context& context, Batch batch, std::span<Result> results) {
   gpu::Scratch scratch(context.workspace());
   batch.offsets = gpu::make_resident(context, scratch, batch.offsets);
-  check_resident_offsets(context, batch);
+  batch = gpu::checked(context, batch, gpu::kernels<BatchKernels>(context.device()).survey_offsets);
   gpu::produce(context, results, [&](std::span<Result> out) { run_batch(context, batch, out); });
 }
 
