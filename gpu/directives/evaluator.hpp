@@ -176,8 +176,7 @@ LOCKSTEP_INLINE Value evaluate_expression(const Scope& scope, Reader reader,
 // Of an ifdef, ifndef, elifdef or elifndef, likewise.
 LOCKSTEP_INLINE Value evaluate_name(const Scope& scope, Reader reader, Kind kind) {
   Name name{reader, 0, 0};
-  if (!starts_identifier(reader.skip_blanks()) ||
-      read_token(reader, name).kind != TokenKind::identifier) {
+  if (!read_identifier(reader, name)) {
     return Value::error;
   }
   const Token defined = whether_defined(scope.look_up(name).meaning);

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "gpu/directives/kinds.hpp"
-#include "gpu/directives/name.hpp"
+#include "gpu/directives/tokenizer.hpp"
 
 namespace lockstep::directives {
 
@@ -18,10 +18,10 @@ struct OwnNames {
   LOCKSTEP_INLINE void add(Offset directive) const {
     Reader reader(text, directive);
     read_kind(reader);
-    if (!starts_identifier(reader.skip_blanks())) {
+    Name name{reader, 0, 0};
+    if (!read_identifier(reader, name)) {
       return;
     }
-    const Name name = Name::read(reader);
     const Slot own = Slot{name.hash} << 32 | name.start.at();
     for (auto slot = name.first_slot(size);; slot = Name::next_slot(slot, size)) {
       const Slot found = Atomics::swap_if_equal(slots[slot], empty, own);

@@ -83,29 +83,43 @@ LOCKSTEP_RARE Offset past_raw_string(Text text, Offset quote) {
   return text.size;
 }
 
+// Whether a word that has just been read is the start of a literal, and so no identifier.
+LOCKSTEP_INLINE bool starts_literal(const Name& name, Reader& reader) {
+  const int byte = reader.peek();
+  return ((byte == '"' || byte == '\'') && is_literal_prefix(name.head)) ||
+         (byte == '"' && is_raw_prefix(name.head) && opens_raw_string(reader.text(), reader.at()));
+}
+
+// Returns whether the next token is an identifier, and puts that in `name`.
+LOCKSTEP_INLINE bool read_identifier(Reader& reader, Name& name) {
+  if (!starts_identifier(reader.skip_blanks())) {
+    return false;
+  }
+  name = Name::read(reader);
+  return !starts_literal(name, reader);
+}
+
 // The token that starts here. An identifier is put in `name`.
 LOCKSTEP_INLINE Token read_token(Reader& reader, Name& name) {
-  int byte = reader.peek();
+  const int byte = reader.peek();
   if (is_digit(byte) || (byte == '.' && is_digit(reader.peek_second()))) {
     return NumberReader(reader).read();
   }
-  Word prefix = 0;
-  if (is_identifier_byte(byte)) {
-    name = Name::read(reader);
-    prefix = name.head;
-    byte = reader.peek();
-    if (byte == '"' && is_raw_prefix(prefix) && opens_raw_string(reader.text(), reader.at())) {
-      reader = {reader.text(), past_raw_string(reader.text(), reader.at())};
-      return {TokenKind::unusable};
-    }
+  name.head = 0;
+  if (read_identifier(reader, name)) {
+    return {TokenKind::identifier};
   }
-  if ((byte == '"' || byte == '\'') && (prefix == 0 || is_literal_prefix(prefix))) {
-    Reader copy = reader;  // which lets the original stay in registers
-    const Token literal = read_literal(copy, prefix);
-    reader = copy;
-    return literal;
+  if (is_raw_prefix(name.head)) {
+    reader = {reader.text(), past_raw_string(reader.text(), reader.at())};
+    return {TokenKind::unusable};
   }
-  return prefix != 0 ? Token{TokenKind::identifier} : read_punctuator(reader);
+  if (name.head == 0 && byte != '"' && byte != '\'') {
+    return read_punctuator(reader);
+  }
+  Reader copy = reader;  // which lets the original stay in registers
+  const Token literal = read_literal(copy, name.head);
+  reader = copy;
+  return literal;
 }
 
 }  // namespace lockstep::directives
