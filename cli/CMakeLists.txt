@@ -1,30 +1,30 @@
 # The commands that work on any registry.
 add_library(lockstep_commands STATIC
-  bench.cpp check.cpp check_report.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
+  bench.cpp check.cpp check_report.cpp command_line.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
   replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
-target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports TBB::tbb)
+target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports CLI11::CLI11 TBB::tbb)
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_library(lockstep_macro_file STATIC macro_file.cpp)
 target_link_libraries(lockstep_macro_file
   PUBLIC lockstep::directives
   PRIVATE lockstep_text_file fmt::fmt)
 
-add_library(lockstep_command_line STATIC
-  command_line.cpp directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_directives.cpp
+add_library(lockstep_run_commands STATIC
+  directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_command_line.cpp run_directives.cpp
   run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
   similarity_lines.cpp trace_lines.cpp)
-target_link_libraries(lockstep_command_line
+target_link_libraries(lockstep_run_commands
   PUBLIC lockstep_commands
   PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files lockstep::trace_files
           lockstep_macro_file CLI11::CLI11 TBB::tbb)
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_library(lockstep_shipped STATIC shipped_workloads.cpp)
 target_link_libraries(lockstep_shipped PUBLIC lockstep_peers)
 
 add_executable(lockstep main.cpp)
-target_link_libraries(lockstep PRIVATE lockstep_command_line lockstep_shipped)
+target_link_libraries(lockstep PRIVATE lockstep_run_commands lockstep_shipped)
 
 # The program looks for its corpora relative to itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/lockstep)

@@ -1,5 +1,5 @@
 // What CLI11 needs in order to take arguments as they were typed. It is slow to compile, so only
-// command_line.cpp includes this.
+// the two files that declare options include this.
 #pragma once
 
 #include <fmt/format.h>
@@ -14,6 +14,8 @@
 #include <vector>
 
 #include <lockstep/error.hpp>
+
+#include "cli/commands.hpp"
 
 namespace lockstep::cli {
 
@@ -88,6 +90,17 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& targ
       ->transform(CLI::Validator(to_number, ""))
       ->type_name(names)
       ->allow_extra_args(false);
+}
+
+template <class Backends>
+void add_backend(CLI::App& command, const std::string& flag, Backends& backends,
+                 const std::string& help) {
+  add_choice<Backend>(command, flag, backends, {all_backends.begin(), all_backends.end()}, help);
+}
+
+inline CLI::App& add_command(CLI::App& parent, Action& chosen, const std::string& name,
+                             const std::string& help, const Action& action) {
+  return *parent.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
 }
 
 // CLI11 would wrap a negative number round, and read a leading zero as octal.

@@ -7,23 +7,12 @@
 #include <system_error>
 
 #include <lockstep/error.hpp>
-#include <lockstep/placement.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-template <class Backends>
-void add_backend(CLI::App& command, const std::string& flag, Backends& backends,
-                 const std::string& help) {
-  add_choice<Backend>(command, flag, backends, {all_backends.begin(), all_backends.end()}, help);
-}
-
-void add_format(CLI::App& command, Format& format) {
-  add_choice<Format>(command, "--format", format, {Format::text, Format::jsonl}, "Default: text");
-}
 
 void add_worker_options(CLI::App& command, RunOptions& options) {
   add_whole_number(command, "--workers", options.workers,
@@ -69,13 +58,14 @@ double parse_threshold(const std::string& text) {
 
 class CommandLine {
  public:
-  explicit CommandLine(const Registry& (*workloads)()) : workloads_(workloads) {
+  explicit CommandLine(const Program& program)
+      : workloads_(program.workloads), corpus_(program.corpus) {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app_.footer(
         "Exit status: 0 passed, 1 a mismatch or regression, 2 wrong usage or bad input, 3 could "
         "not run.");
-    add_command(app_, "list", "Show the back ends, devices, workloads and routes",
+    add_command(app_, chosen_, "list", "Show the back ends, devices, workloads and routes",
                 [this] { return list(workloads_()); });
     add_check();
     add_fuzz();
@@ -85,12 +75,9 @@ class CommandLine {
     add_tune();
     add_gate();
     add_report();
-    CLI::App& run = *app_.add_subcommand("run", "Use a workload as a tool")->require_subcommand(1);
-    add_run_directives(run);
-    add_run_encoding(run);
-    add_run_scan(run);
-    add_run_similarity(run);
-    add_run_trace(run);
+    if (program.add_commands != nullptr) {
+      program.add_commands(app_, chosen_);
+    }
   }
 
   Status run(int argc, char** argv) {
@@ -109,21 +96,18 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
-                        const std::function<Status()>& action) {
-    return *parent.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
-  }
-
-  static void add_selection(CLI::App& command, Selection& selection) {
+  void add_selection(CLI::App& command, Selection& selection) {
+    selection.own_corpus = corpus_ == nullptr ? "" : corpus_;
     add_texts(command, "workloads", selection.workloads, "", "Default: all");
     add_text(command, "--corpus", selection.given_corpus, "DIR",
-             "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the shipped one");
+             "Holds WORKLOAD/*.jsonl and WORKLOAD/pins.json. Default: the program's own");
   }
 
   void add_check() {
-    CLI::App& command = add_command(
-        app_, "check", "Compare every route with the reference, and the reference with its pins",
-        [this] { return check(workloads_(), check_); });
+    CLI::App& command =
+        add_command(app_, chosen_, "check",
+                    "Compare every route with the reference, and the reference with its pins",
+                    [this] { return check(workloads_(), check_); });
     add_selection(command, check_.selection);
     add_run_options(command, check_.run);
     add_backend(command, "--require", check_.required,
@@ -146,9 +130,9 @@ class CommandLine {
   }
 
   void add_fuzz() {
-    CLI::App& command =
-        add_command(app_, "fuzz", "Compare every route with the reference on new and mutated cases",
-                    [this] { return fuzz(workloads_(), fuzz_); });
+    CLI::App& command = add_command(
+        app_, chosen_, "fuzz", "Compare every route with the reference on new and mutated cases",
+        [this] { return fuzz(workloads_(), fuzz_); });
     add_selection(command, fuzz_.selection);
     add_run_options(command, fuzz_.run);
     add_whole_number(command, "--seconds", fuzz_.seconds, "For all workloads together", UINT32_MAX)
@@ -157,7 +141,7 @@ class CommandLine {
   }
 
   void add_replay() {
-    CLI::App& command = add_command(app_, "replay", "Run a saved failure again",
+    CLI::App& command = add_command(app_, chosen_, "replay", "Run a saved failure again",
                                     [this] { return replay(workloads_(), replay_); });
     add_text(command, "file", replay_.file, "", "As check or fuzz saved it")->required();
     add_backend(command, "--backend", replay_.backend, "Default: the one that it failed on");
@@ -168,8 +152,9 @@ class CommandLine {
   }
 
   void add_pin() {
-    CLI::App& command = add_command(app_, "pin", "Show how the reference differs from its pins",
-                                    [this] { return pin(workloads_(), pin_); });
+    CLI::App& command =
+        add_command(app_, chosen_, "pin", "Show how the reference differs from its pins",
+                    [this] { return pin(workloads_(), pin_); });
     add_selection(command, pin_.selection);
     command.add_flag("--update", pin_.update, "Write the new pins");
     command.add_flag("--large", pin_.large,
@@ -178,7 +163,7 @@ class CommandLine {
 
   void add_bench() {
     CLI::App& command =
-        add_command(app_, "bench", "Verify each benchmark's output, then time it by phase",
+        add_command(app_, chosen_, "bench", "Verify each benchmark's output, then time it by phase",
                     [this] { return bench(workloads_(), bench_); });
     add_selection(command, bench_.selection);
     add_backend(
@@ -198,7 +183,7 @@ class CommandLine {
 
   void add_tune() {
     CLI::App& command = add_command(
-        app_, "tune", "Learn where each size of work runs fastest, and save that for auto",
+        app_, chosen_, "tune", "Learn where each size of work runs fastest, and save that for auto",
         [this] { return tune(workloads_(), tune_); });
     add_texts(command, "workloads", tune_.workloads, "", "Default: all");
     add_text(command, "--filter", tune_.filter, "REGEX",
@@ -209,9 +194,9 @@ class CommandLine {
   }
 
   void add_gate() {
-    CLI::App& command =
-        add_command(app_, "gate", "Fail if a run of bench is wrong or slower, against a baseline",
-                    [this] { return gate(gate_); });
+    CLI::App& command = add_command(app_, chosen_, "gate",
+                                    "Fail if a run of bench is wrong or slower, against a baseline",
+                                    [this] { return gate(gate_); });
     add_text(command, "baseline", gate_.baseline, "", "A run file of bench")->required();
     add_text(command, "run", gate_.run, "", "A later one")->required();
     command
@@ -228,137 +213,19 @@ class CommandLine {
   }
 
   void add_report() {
-    CLI::App& command = add_command(app_, "report", "Merge run files into HTML or Markdown",
-                                    [this] { return report(report_); });
+    CLI::App& command =
+        add_command(app_, chosen_, "report", "Merge run files into HTML or Markdown",
+                    [this] { return report(report_); });
     add_texts(command, "runs", report_.runs, "", "Run files of check, bench and tune")->required();
     add_text(command, "-o,--out", report_.out, "FILE",
              "Ends in .html or .md. Default: Markdown on standard output");
   }
 
-  void add_run_similarity(CLI::App& run) {
-    using similarity::InputFormat;
-    using similarity::Measure;
-    constexpr int max_cost = 127;
-    CLI::App& command = add_command(run, "similarity", "Edit distances and alignment scores",
-                                    [this] { return run_similarity(similarity_); });
-    similarity::Scoring& scoring = similarity_.scoring;
-    add_text(command, "queries", similarity_.queries, "",
-             "A file of strings, or - for standard input")
-        ->required();
-    add_text(command, "candidates", similarity_.candidates, "", "Default: the queries themselves");
-    add_choice<Measure>(command, "--measure", scoring.measure,
-                        {Measure::levenshtein, Measure::global, Measure::local},
-                        "Default: levenshtein");
-    command.add_flag("--utf8", scoring.utf8, "Compare code points, not bytes");
-    add_text(command, "--matrix", similarity_.matrix, "NAME|FILE",
-             "BLOSUM45, 50, 62, 80 or 90, PAM30, 70 or 250, NUC.4.4, or a file in NCBI's layout");
-    add_whole_number(command, "--match", scoring.match,
-                     "What equal symbols add, for global and local with no matrix", max_cost);
-    add_whole_number(command, "--mismatch", scoring.mismatch,
-                     "What unequal symbols cost. Default: 1 for levenshtein", max_cost);
-    add_whole_number(command, "--gap-open", scoring.gap_open,
-                     "The cost of a gap's first symbol. Default: 1 for levenshtein, otherwise 11",
-                     max_cost);
-    add_whole_number(command, "--gap-extend", scoring.gap_extend,
-                     "The cost of each further one. Default: --gap-open if given, otherwise 1",
-                     max_cost);
-    command.add_flag("--pairs", similarity_.pairs,
-                     "Score each query with the candidate in the same place");
-    add_whole_number(command, "--top", similarity_.top, "Keep each query's best N candidates")
-        ->excludes("--pairs");
-    add_choice<InputFormat>(
-        command, "--input-format", similarity_.input_format,
-        {InputFormat::lines, InputFormat::fasta, InputFormat::fastq, InputFormat::json},
-        "Default: by extension, otherwise lines");
-    add_backend(command, "--backend", similarity_.backend, "Default: auto");
-    add_format(command, similarity_.format);
-  }
-
-  void add_run_scan(CLI::App& run) {
-    CLI::App& command = add_command(run, "scan", "Find a pattern of typed tokens",
-                                    [this] { return run_scan(scan_); });
-    add_text(command, "pattern", scan_.pattern, "",
-             R"(Such as '\I "-" \N{mag>3}'. Put -- before one that starts with -)")
-        ->required();
-    add_texts(command, "paths", scan_.paths, "",
-              "Files, directories, or - for standard input, the default");
-    command.add_flag("-c,--count", scan_.count, "Print only how many matches each file has");
-    add_whole_number(command, "-m,--max-count", scan_.max_count, "Stop each file after N matches");
-    add_backend(command, "--backend", scan_.backend, "Default: auto");
-    add_whole_number(command, "--share", scan_.host_share,
-                     "Split the work, and give the host N per mille", whole_share);
-    add_whole_number(command, "--chunk-size", scan_.chunk_bytes,
-                     "Bytes that are read and scanned at a time. Default: tuned for each side",
-                     1U << 30);
-    add_format(command, scan_.format);
-  }
-
-  void add_run_trace(CLI::App& run) {
-    using namespace trace;
-    CLI::App& command = add_command(run, "trace", "Find episodes of high latency and errors",
-                                    [this] { return run_trace(trace_); });
-    add_texts(command, "files", trace_.paths, "",
-              "OTLP or Jaeger JSON, CSV, or a table of windows; - is standard input")
-        ->required();
-    add_choice<TraceContract>(command, "--contract", trace_.contract,
-                              {TraceContract::lockstep, TraceContract::dsfb},
-                              "Default: lockstep-1");
-    add_choice<Profile>(command, "--profile", trace_.profile, {profiles.begin(), profiles.end()},
-                        "Default: D64");
-    add_choice<DigestMode>(command, "--digest", trace_.digest,
-                           {DigestMode::serial, DigestMode::tree, DigestMode::compact},
-                           "Default: tree");
-    add_choice<Form>(command, "--form", trace_.form, {Form::binary, Form::text},
-                     "Of what is hashed. Text needs dsfb-0.1, D16 and serial. Default: binary");
-    add_text(command, "--window", trace_.window, "DURATION",
-             "Such as 500ms, 10s, 5m or 1h. Default: what suits the data, and 1s under dsfb-0.1");
-    add_whole_number(command, "--entities", trace_.entities, "Of the grid. Default: enough",
-                     INT32_MAX);
-    add_whole_number(command, "--windows", trace_.windows, "Of the grid. Default: enough",
-                     UINT32_MAX);
-    add_choice<InputFormat>(command, "--input-format", trace_.input_format,
-                            {InputFormat::json, InputFormat::csv, InputFormat::tsv},
-                            "Default: by extension, or else by the first character");
-    add_backend(command, "--backend", trace_.backend, "Default: auto");
-    add_format(command, trace_.format);
-  }
-
-  void add_run_directives(CLI::App& run) {
-    CLI::App& command =
-        add_command(run, "directives", "Find dead and undecided #if groups in C and C++",
-                    [this] { return run_directives(directives_); });
-    add_texts(command, "paths", directives_.paths, "",
-              "Files, directories, or - for standard input")
-        ->required();
-    auto& macros = directives_.macros;
-    add_in_order(
-        command, "-D",
-        [&](const std::string& text) { macros.push_back(directives::Macro::defined_by(text)); },
-        "NAME[=BODY]", "Define a macro. The last -D or -U for a name wins");
-    add_in_order(
-        command, "-U", [&](const std::string& text) { macros.push_back({text, std::nullopt}); },
-        "NAME", "Declare a name undefined");
-    add_text(command, "--macros", directives_.macro_file, "FILE",
-             "What cc -dM -E prints, applied before -D and -U. Implies --closed");
-    command.add_flag("--closed", directives_.closed,
-                     "Other names are undefined. Default: they are unknown");
-    add_backend(command, "--backend", directives_.backend, "Default: auto");
-    add_format(command, directives_.format);
-  }
-
-  void add_run_encoding(CLI::App& run) {
-    CLI::App& command = add_command(run, "encoding", "Say how each file's text is encoded",
-                                    [this] { return run_encoding(encoding_); });
-    add_texts(command, "paths", encoding_.paths, "", "Files, directories, or - for standard input")
-        ->required();
-    add_backend(command, "--backend", encoding_.backend, "Default: auto");
-    add_format(command, encoding_.format);
-    command.add_flag("--histogram", encoding_.histogram, "Also count each byte value");
-  }
-
   const Registry& (*workloads_)();
-  CLI::App app_{"Holds GPU kernels to a CPU reference, byte for byte, and times them.", "lockstep"};
-  std::function<Status()> chosen_;
+  const char* corpus_;
+  CLI::App app_{"Holds GPU kernels to a CPU reference, byte for byte, and times them.",
+                program_invocation_short_name};
+  Action chosen_;
   CheckOptions check_;
   FuzzOptions fuzz_;
   ReplayOptions replay_;
@@ -367,16 +234,11 @@ class CommandLine {
   TuneOptions tune_;
   GateOptions gate_;
   ReportOptions report_;
-  RunDirectivesOptions directives_;
-  RunEncodingOptions encoding_;
-  RunScanOptions scan_;
-  RunSimilarityOptions similarity_;
-  RunTraceOptions trace_;
 };
 
-Status run_and_report(const Registry& (*workloads)(), int argc, char** argv) {
+Status run_and_report(const Program& program, int argc, char** argv) {
   try {
-    const Status status = CommandLine(workloads).run(argc, argv);
+    const Status status = CommandLine(program).run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     }
@@ -394,8 +256,8 @@ Status run_and_report(const Registry& (*workloads)(), int argc, char** argv) {
 
 }  // namespace
 
-int run_program(const Registry& (*workloads)(), int argc, char** argv) {
-  return static_cast<int>(run_and_report(workloads, argc, argv));
+int run_program(const Program& program, int argc, char** argv) {
+  return static_cast<int>(run_and_report(program, argc, argv));
 }
 
 }  // namespace lockstep::cli

@@ -3,15 +3,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <lockstep/backend.hpp>
-#include <lockstep/directives_types.hpp>
-#include <lockstep/similarity_files.hpp>
-#include <lockstep/trace_files.hpp>
+
+namespace CLI {
+class App;
+}
 
 namespace lockstep {
 class Context;
@@ -33,6 +35,7 @@ struct Selection {
 
   std::vector<std::string> workloads;  // none is all
   std::optional<std::filesystem::path> given_corpus;
+  std::filesystem::path own_corpus{};  // the program's, which need not exist yet
 };
 
 Status list(const Registry& registry);
@@ -118,76 +121,18 @@ struct ReportOptions {
 };
 Status report(const ReportOptions& options);
 
-enum class Format : std::uint8_t { text, jsonl };
-
-constexpr std::string_view name(Format format) { return format == Format::text ? "text" : "jsonl"; }
-
-struct RunDirectivesOptions {
-  std::vector<std::string> paths;
-  std::optional<std::string> macro_file;
-  std::vector<directives::Macro> macros;  // -D and -U, in order
-  bool closed = false;
-  Backend backend = Backend::automatic;
-  Format format = Format::text;
-};
-Status run_directives(const RunDirectivesOptions& options);
-
-struct RunEncodingOptions {
-  std::vector<std::string> paths;
-  Backend backend = Backend::automatic;
-  Format format = Format::text;
-  bool histogram = false;
-};
-Status run_encoding(const RunEncodingOptions& options);
-
-struct RunSimilarityOptions {
-  std::string queries;
-  std::optional<std::string> candidates;  // none is the queries again
-  std::optional<similarity::InputFormat> input_format;
-  similarity::Scoring scoring;
-  std::optional<std::string> matrix;
-  bool pairs = false;
-  std::optional<std::uint64_t> top;
-  Backend backend = Backend::automatic;
-  Format format = Format::text;
-};
-Status run_similarity(const RunSimilarityOptions& options);
-
-struct RunScanOptions {
-  std::string pattern;
-  std::vector<std::string> paths;
-  Backend backend = Backend::automatic;
-  Format format = Format::text;
-  bool count = false;
-  std::optional<std::uint64_t> max_count, chunk_bytes;
-  std::optional<unsigned> host_share;
-};
-Status run_scan(const RunScanOptions& options);
-
-enum class TraceContract : std::uint8_t { lockstep, dsfb };
-
-constexpr std::string_view name(TraceContract contract) {
-  return contract == TraceContract::lockstep ? "lockstep-1" : "dsfb-0.1";
-}
-
-struct RunTraceOptions {
-  std::vector<std::string> paths;
-  std::optional<trace::InputFormat> input_format;
-  TraceContract contract = TraceContract::lockstep;
-  trace::Profile profile = trace::Profile::d64;
-  trace::DigestMode digest = trace::DigestMode::tree;
-  trace::Form form = trace::Form::binary;
-  std::optional<std::string> window;
-  std::optional<std::uint64_t> entities, windows;
-  Backend backend = Backend::automatic;
-  Format format = Format::text;
-};
-Status run_trace(const RunTraceOptions& options);
-
 // The shipped workloads and their peers.
 const Registry& shipped_workloads();
 
-// The whole program, for these workloads. They are made only if the command needs them.
-int run_program(const Registry& (*workloads)(), int argc, char** argv);
+using Action = std::function<Status()>;
+
+struct Program {
+  const Registry& (*workloads)();  // made only if the command needs them
+  const char* corpus = nullptr;    // none is the shipped one
+  // Adds commands, the one named on the command line of which sets the action.
+  void (*add_commands)(CLI::App&, Action&) = nullptr;
+};
+
+int run_program(const Program& program, int argc, char** argv);
 
 }  // namespace lockstep::cli

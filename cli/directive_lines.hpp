@@ -7,7 +7,7 @@
 
 #include <lockstep/directives_types.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/run_commands.hpp"
 
 namespace lockstep::cli {
 

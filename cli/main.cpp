@@ -1,5 +1,7 @@
-#include "cli/commands.hpp"
+#include "cli/run_commands.hpp"
 
 int main(int argc, char** argv) {
-  return lockstep::cli::run_program(lockstep::cli::shipped_workloads, argc, argv);
+  using namespace lockstep::cli;
+  return run_program({.workloads = shipped_workloads, .add_commands = add_run_commands}, argc,
+                     argv);
 }

@@ -6,7 +6,7 @@
 
 #include <lockstep/scan_types.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/run_commands.hpp"
 
 namespace lockstep::cli {
 

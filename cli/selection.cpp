@@ -10,9 +10,13 @@ namespace lockstep::cli {
 namespace fs = std::filesystem;
 
 fs::path Selection::corpus() const {
-  fs::path folder = given_corpus ? *given_corpus
-                                 : fs::read_symlink("/proc/self/exe").parent_path().parent_path() /
-                                       "share/lockstep/corpora";
+  fs::path folder = given_corpus.value_or(own_corpus);
+  if (!given_corpus && own_corpus.empty()) {
+    folder =
+        fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/lockstep/corpora";
+  } else if (!given_corpus && !fs::exists(folder)) {
+    return folder;
+  }
   if (!fs::is_directory(folder)) {
     throw InputError(fmt::format("{}: the corpus is not a directory", printable(folder.string())));
   }

@@ -3,7 +3,7 @@
 #include <lockstep/context.hpp>
 #include <lockstep/similarity_files.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/run_commands.hpp"
 
 namespace lockstep::cli {
 

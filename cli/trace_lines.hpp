@@ -2,7 +2,7 @@
 
 #include <lockstep/trace.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/run_commands.hpp"
 
 namespace lockstep::cli {
 

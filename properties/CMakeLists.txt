@@ -6,21 +6,25 @@ lockstep_add_kernels(lockstep_test_kernels
 
 lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
 add_executable(lockstep_wrong wrong/main.cpp)
-target_link_libraries(lockstep_wrong PRIVATE lockstep_command_line lockstep_wrong_kernels)
+target_link_libraries(lockstep_wrong PRIVATE lockstep_commands lockstep_wrong_kernels)
 
 # For scripts/gate-rates.
 add_executable(lockstep_slowed benches/slowed.cpp)
-target_link_libraries(lockstep_slowed PRIVATE lockstep_command_line lockstep_adapters)
+target_link_libraries(lockstep_slowed PRIVATE lockstep_commands lockstep_adapters)
 
 add_executable(lockstep_tests
   benches/bench_test.cpp
   benches/gate_test.cpp
   cli/failures_test.cpp
   cli/harness_commands_test.cpp
+  cli/run_directives_test.cpp
   cli/run_encoding_test.cpp
   cli/run_scan_test.cpp
   cli/run_similarity_test.cpp
   cli/run_trace_test.cpp
+  directives/compilers_test.cpp
+  directives/library_test.cpp
+  directives/rules_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
   gpu/emulator_test.cpp

@@ -50,5 +50,5 @@ const Registry& slowed_workloads() {
 }  // namespace lockstep::tests
 
 int main(int argc, char** argv) {
-  return lockstep::cli::run_program(lockstep::tests::slowed_workloads, argc, argv);
+  return lockstep::cli::run_program({lockstep::tests::slowed_workloads}, argc, argv);
 }

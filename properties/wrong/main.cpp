@@ -189,5 +189,5 @@ const Registry& workloads() {
 }  // namespace lockstep::wrong
 
 int main(int argc, char** argv) {
-  return lockstep::cli::run_program(lockstep::wrong::workloads, argc, argv);
+  return lockstep::cli::run_program({lockstep::wrong::workloads}, argc, argv);
 }
