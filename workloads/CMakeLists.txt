@@ -72,7 +72,10 @@ target_link_libraries(lockstep_trace_files
   PRIVATE lockstep_text_file ${CSV_LIBRARY} Boost::headers date::date fmt::fmt
           nlohmann_json::nlohmann_json TBB::tbb)
 
-add_library(lockstep_directives STATIC
+set(directives_reference arithmetic.cpp constants.cpp directives.cpp evaluation.cpp expansion.cpp
+  lexer.cpp scope.cpp structure.cpp)
+list(TRANSFORM directives_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/directives/)
+add_library(lockstep_directives STATIC ${directives_reference}
   directives/device_engine.cpp directives/directives.cpp directives/host_engine.cpp
   directives/host_groups.cpp directives/host_lexer.cpp directives/host_stops.cpp directives/macro_table.cpp
   directives/names.cpp)
@@ -80,4 +83,3 @@ add_library(lockstep::directives ALIAS lockstep_directives)
 target_link_libraries(lockstep_directives
   PUBLIC lockstep::runtime
   PRIVATE lockstep_directives_kernels lockstep_highway Boost::headers fmt::fmt TBB::tbb)
-add_subdirectory(${PROJECT_SOURCE_DIR}/reference/directives directives_reference)

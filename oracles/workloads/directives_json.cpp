@@ -4,6 +4,7 @@
 #include <lockstep/directives.hpp>
 
 #include "oracles/workloads/directives.hpp"
+#include "oracles/workloads/json_text.hpp"
 
 namespace lockstep::adapters {
 namespace {
@@ -11,27 +12,6 @@ namespace {
 constexpr std::size_t max_skew = 4096;
 // More than this is quicker to digest as bytes.
 constexpr std::size_t max_readable_bytes = std::size_t{64} << 10;
-
-Json as_hex(std::string_view text) {
-  return {
-      {"hex", bytes_to_json({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()})}};
-}
-
-Json as_readable(std::string_view text) {
-  const Json string = text;
-  // They differ only in what they do with bytes that are not UTF-8.
-  const bool is_utf8 = string.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
-                       string.dump(-1, ' ', false, Json::error_handler_t::replace);
-  return is_utf8 ? string : as_hex(text);
-}
-
-std::string text_from(const Json& json) {
-  if (json.is_string()) {
-    return json;
-  }
-  const std::vector<std::uint8_t> bytes = bytes_from_json(json.at("hex"));
-  return {bytes.begin(), bytes.end()};
-}
 
 std::uint32_t word_from(const Json& json, std::string_view what) {
   return static_cast<std::uint32_t>(whole_number(json, UINT32_MAX, what));

@@ -5,6 +5,8 @@
 #include <lockstep/input_file.hpp>
 #include <lockstep/scan_reference.hpp>
 
+#include "oracles/workloads/json_text.hpp"
+
 namespace lockstep::adapters {
 namespace {
 
@@ -30,32 +32,15 @@ auto kept_by(const ScanInput& input) {
   };
 }
 
-bool is_utf8(const std::string& text) {
-  try {
-    return !Json(text).dump().empty();
-  } catch (const Json::type_error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
-// "input" is a string, or {"hex": bytes}. A long text is quicker to digest as bytes.
 void to_json(Json& json, const ScanInput& input) {
-  json = {{"pattern", input.pattern}};
-  json["input"] = input.text.size() <= scan_slice_bytes && is_utf8(input.text)
-                      ? Json(input.text)
-                      : Json{{"hex", bytes_to_json(input.bytes())}};
+  json = {{"pattern", input.pattern},
+          {"input", (input.text.size() <= scan_slice_bytes ? as_readable : as_hex)(input.text)}};
 }
 
 void from_json(const Json& json, ScanInput& input) {
-  input = {json.at("pattern"), {}};
-  if (const Json& text = json.at("input"); text.is_string()) {
-    input.text = text;
-  } else {
-    const std::vector<std::uint8_t> bytes = bytes_from_json(text.at("hex"));
-    input.text.assign(bytes.begin(), bytes.end());
-  }
+  input = {json.at("pattern"), text_from(json.at("input"))};
 }
 
 Output& add_stages(Output& output, const ScanInput& input, const scan::TokenList& tokens) {
