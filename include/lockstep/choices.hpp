@@ -36,6 +36,12 @@ class Choices {
     return least + below(most - least + 1);
   }
 
+  // A number in [low, high]. For an array, use bulk().real().
+  template <std::floating_point Real>
+  Real real(Real low, Real high) {
+    return detail::real_at(below(detail::real_steps), low, high);
+  }
+
   bool one_in(std::uint64_t times) { return below(times) == times - 1; }
 
   template <class T>

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <array>
+#include <charconv>
 #include <cstddef>
 #include <cstring>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <string>
@@ -11,13 +12,16 @@
 #include <utility>
 #include <vector>
 
+#include <lockstep/tolerance.hpp>
+
 namespace lockstep {
 
 // Records go in as one stage for each field, so that padding is never compared.
 template <class T>
 concept StageElement = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
-// A named array of numbers. Two stages agree when their bytes do.
+// A named array of numbers. Two stages agree when their bytes do, unless the reference's has a
+// tolerance.
 struct Stage {
   [[nodiscard]] std::size_t size() const { return bytes.size() / element_bytes; }
   [[nodiscard]] std::string text_at(std::size_t index) const {
@@ -28,9 +32,21 @@ struct Stage {
   std::vector<std::byte> bytes;
   std::size_t element_bytes;
   std::string (*to_text)(const std::byte* element);
+  bool is_real = false;  // of float or double
+  std::optional<Tolerance> tolerance{};
 };
 
 namespace detail {
+
+template <class T>
+inline constexpr bool is_real = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+// Not fmt, whose version 9 does not compile under nvcc as C++20.
+template <class Number>
+std::string number_text(Number value) {
+  std::array<char, 64> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
 
 // An enumeration with a name() function in its namespace is shown by name.
 template <StageElement T>
@@ -38,11 +54,11 @@ std::string element_text(const std::byte* element) {
   T value{};
   std::memcpy(&value, element, sizeof value);
   if constexpr (std::is_arithmetic_v<T>) {
-    return fmt::format("{}", +value);
+    return number_text(+value);
   } else if constexpr (requires { std::string(name(value)); }) {
     return std::string(name(value));
   } else {
-    return fmt::format("{}", +static_cast<std::underlying_type_t<T>>(value));
+    return number_text(+static_cast<std::underlying_type_t<T>>(value));
   }
 }
 
@@ -56,9 +72,20 @@ class Output {
   Output& add(std::string name, const Values& values) {
     using T = std::ranges::range_value_t<Values>;
     const auto bytes = std::as_bytes(std::span(values));
-    stages_.push_back(
-        {std::move(name), {bytes.begin(), bytes.end()}, sizeof(T), detail::element_text<T>});
+    stages_.push_back({std::move(name),
+                       {bytes.begin(), bytes.end()},
+                       sizeof(T),
+                       detail::element_text<T>,
+                       detail::is_real<T>});
     return *this;
+  }
+
+  // Only the reference's tolerance counts, so a route cannot loosen its own check.
+  template <std::ranges::contiguous_range Values>
+    requires StageElement<std::ranges::range_value_t<Values>>
+  Output& add(std::string name, const Values& values, const Tolerance& tolerance) {
+    return add(std::move(name), values)
+        .template allow<std::ranges::range_value_t<Values>>(tolerance);
   }
 
   template <class Record, StageElement Field>
@@ -69,6 +96,12 @@ class Output {
       values.push_back(record.*field);
     }
     return add(std::move(name), values);
+  }
+
+  template <class Record, StageElement Field>
+  Output& add(std::string name, const std::vector<Record>& records, Field Record::* field,
+              const Tolerance& tolerance) {
+    return add(std::move(name), records, field).template allow<Field>(tolerance);
   }
 
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
@@ -84,6 +117,13 @@ class Output {
   }
 
  private:
+  template <class T>
+  Output& allow(const Tolerance& tolerance) {
+    static_assert(detail::is_real<T>, "only a stage of float or double can have a tolerance");
+    stages_.back().tolerance = tolerance;
+    return *this;
+  }
+
   std::vector<Stage> stages_;
 };
 

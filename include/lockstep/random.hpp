@@ -1,8 +1,25 @@
 #pragma once
 
+#include <cmath>
+#include <concepts>
 #include <cstdint>
 
 namespace lockstep {
+namespace detail {
+
+inline constexpr std::uint64_t real_steps = std::uint64_t{1} << 53;
+
+// Explicit fused multiply-adds round alike everywhere, whatever a compiler would contract.
+template <std::floating_point Real>
+Real real_at(std::uint64_t step, Real low, Real high) {
+  const double part = static_cast<double>(step) / static_cast<double>(real_steps);
+  const auto from = static_cast<double>(low);
+  const auto to = static_cast<double>(high);
+  const double value = std::fma(part, to, std::fma(-part, from, from));
+  return static_cast<Real>(value < from ? from : std::fmin(value, to));
+}
+
+}  // namespace detail
 
 // SplitMix64. The standard distributions differ between libraries; these numbers never do.
 class Random {
@@ -24,6 +41,12 @@ class Random {
   // A number in [0, bound).
   constexpr std::uint64_t below(std::uint64_t bound) {
     return static_cast<std::uint64_t>((static_cast<__uint128_t>(next()) * bound) >> 64);
+  }
+
+  // A number in [low, high], evenly spread. Both must be finite.
+  template <std::floating_point Real>
+  Real real(Real low, Real high) {
+    return detail::real_at(below(detail::real_steps), low, high);
   }
 
  private:
