@@ -1,4 +1,6 @@
 // Most files are sound chains with a few flaws: in noise, one open comment hides everything.
+#include <fmt/core.h>
+
 #include "oracles/workloads/directives.hpp"
 #include "oracles/workloads/directives_grammar.hpp"
 

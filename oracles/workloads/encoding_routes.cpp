@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "oracles/workloads/scan.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): each level spends some of a budget

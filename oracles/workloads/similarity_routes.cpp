@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <lockstep/placed.hpp>
 #include <lockstep/similarity.hpp>
 

@@ -1,5 +1,7 @@
 #include "oracles/workloads/trace.hpp"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include <lockstep/trace_files.hpp>

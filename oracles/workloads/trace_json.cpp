@@ -1,5 +1,7 @@
 // A case has a `contract`: its `base`, and the fields that differ from that. Each of its `catalogs`
 // is rows of numbers or, when long, packed records. A lone one may name a `fixture`.
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "oracles/workloads/trace.hpp"

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "oracles/workloads/trace.hpp"
 
 namespace lockstep::adapters {

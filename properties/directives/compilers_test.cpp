@@ -1,4 +1,6 @@
 // Values and liveness against g++ and clang.
+#include <fmt/core.h>
+
 #include <lockstep/directives.hpp>
 #include <lockstep/input_file.hpp>
 

@@ -1,5 +1,7 @@
 // A RapidCheck property for every route of every workload on every back end. RapidCheck supplies
 // and shrinks the choices; RC_PARAMS="seed=N max_success=N" changes its defaults here.
+#include <fmt/core.h>
+
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
