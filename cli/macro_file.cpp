@@ -55,7 +55,7 @@ Macro parse_entry(std::string_view line) {
 }  // namespace
 
 std::vector<Macro> read_macros(const std::string& path) {
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, {64 << 20});
   std::vector<Macro> macros;
   std::uint64_t number = 1;
   try {

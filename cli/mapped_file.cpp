@@ -9,16 +9,21 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/size_limit.hpp"
+
 namespace lockstep::cli {
 namespace {
 
 constexpr std::size_t short_bytes = std::size_t{1} << 20;
+// An endless pipe must not fill the disk.
+constexpr SizeLimit copy_limit{std::uint64_t{4} << 30};
 
 struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -53,6 +58,7 @@ File spool(const std::string& path, InputFile& input, std::span<std::uint8_t> ro
   for (auto part = room; !part.empty(); part = input.read(room)) {
     size += part.size();
     check_size(path, size, most_bytes);
+    copy_limit.check(size, printable(path) + ": the copy of a pipe");
     require(std::fwrite(part.data(), part.size(), 1, copy.get()) == 1, what);
   }
   require(std::fflush(copy.get()) == 0, what);
@@ -82,13 +88,9 @@ void report_lost_page(int /*signal*/) {
 
 MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) {
   std::signal(SIGBUS, report_lost_page);
-  std::error_code not_regular;
-  const std::uint64_t size =
-      std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, not_regular);
-  if (!not_regular) {
-    check_size(path, size, most_bytes);
-  }
-  if (!not_regular && path != "-") {
+  const std::uint64_t size = known_size(path);
+  check_size(path, size, most_bytes);
+  if (size > 0 && path != "-") {
     mapped_ = map(File(std::fopen(path.c_str(), "r")));
   }
   if (!mapped_.empty()) {

@@ -11,7 +11,9 @@
 #include "cli/file_walk.hpp"
 #include "cli/mapped_file.hpp"
 #include "cli/scan_lines.hpp"
+#include "cli/terminal.hpp"
 #include "cli/text_head.hpp"
+#include "gpu/runtime/size_limit.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -22,6 +24,8 @@ using scan::ByteView;
 constexpr std::size_t small_bytes = std::size_t{256} << 10;
 constexpr std::size_t group_files = 256;
 constexpr std::size_t mark_bytes = 4;
+// The tokens of what is held back can take 25 times its room.
+constexpr unsigned held_parts_of_memory = 32;
 
 Settings settings_for(const RunScanOptions& options) {
   if (options.chunk_bytes == 0) {
@@ -148,7 +152,7 @@ class FileScanner {
     const auto show = [&](const std::vector<scan::Span>& spans) {
       lines.add(out, spans, scanner.kept(), scanner.kept_from(), scanner.decided());
       print(out);
-      std::fflush(stdout);
+      flush_output();
     };
     for (bool is_last = false; !is_last && !lines.is_full() && !scanner.is_over();) {
       is_last = part.empty();
@@ -156,6 +160,9 @@ class FileScanner {
       auto next = std::async(is_regular ? std::launch::async : std::launch::deferred,
                              [&] { return is_last ? ByteView() : file.read_ready(rooms[0]); });
       show(is_last ? scanner.finish() : scanner.feed(part.subspan(std::exchange(mark, 0))));
+      SizeLimit::of_memory(held_parts_of_memory)
+          .check(std::max(scanner.kept().size(), part.size()) - part.size(),
+                 printable(path) + ": a line, or a match that is still undecided,");
       if (constexpr int pause_milliseconds = 100;
           !is_last && !is_regular && !lines.is_full() && !file.is_ready(pause_milliseconds)) {
         show(scanner.catch_up());

@@ -111,6 +111,25 @@ std::string place_of(const Records& records, std::size_t index) {
                                                           : fmt::format("element {}", index);
 }
 
+// What an editor or a failed export leaves would otherwise change the result unseen.
+Records read_and_warn(const std::string& path, std::optional<similarity::InputFormat> format) {
+  Records records = read_records(path, format);
+  if (records.strings.count() == 0) {
+    complain(printable(path) + ": warning: has no strings");
+  }
+  if (records.format == similarity::InputFormat::lines) {
+    const auto is_blank = [](std::uint8_t byte) { return byte == ' ' || byte == '\t'; };
+    for (std::size_t index = 0; index < records.strings.count(); ++index) {
+      if (std::ranges::all_of(records.strings[index], is_blank)) {
+        complain(fmt::format("{}: warning: line {} is blank, and each blank line is a string too",
+                             printable(path), index + 1));
+        break;
+      }
+    }
+  }
+  return records;
+}
+
 }  // namespace
 
 Status run_similarity(const RunSimilarityOptions& options) {
@@ -129,9 +148,9 @@ Status run_similarity(const RunSimilarityOptions& options) {
   Context context({.backend = options.backend});
   Engine engine(context, scoring);
 
-  const Records queries = read_records(options.queries, options.input_format);
+  const Records queries = read_and_warn(options.queries, options.input_format);
   const std::optional<Records> others =
-      options.candidates ? std::optional(read_records(*options.candidates, options.input_format))
+      options.candidates ? std::optional(read_and_warn(*options.candidates, options.input_format))
                          : std::nullopt;
   SimilarityResult result = room_for_result(options, queries, others ? *others : queries);
   try {

@@ -39,6 +39,9 @@ void move_origin(std::span<const FullEvent> events, Contract& contract) {
 
 void analyse(Context& context, const RunTraceOptions& options, const Contract& stated,
              const std::string& path, const trace::Recording& recording) {
+  if (recording.events.empty() && recording.windows == 0 && stated.windows == 0) {
+    throw InputError("it has no events");
+  }
   // A table's rows are a second apart.
   const bool suits =
       recording.windows > 0 ? stated.window_ns == Contract().window_ns : !options.window;

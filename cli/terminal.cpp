@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <mutex>
 #include <set>
+#include <system_error>
 
 #include <lockstep/context.hpp>
 
@@ -39,6 +41,15 @@ void buffer_output() {
   static std::array<char, std::size_t{256} << 10> buffer;
   if (isatty(STDOUT_FILENO) == 0) {
     std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
+  }
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+  if (std::ferror(stdout) != 0) {  // errno is no longer that write's
+    throw std::runtime_error("cannot write the output: its disk is full, or it was closed");
   }
 }
 

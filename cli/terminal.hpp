@@ -7,6 +7,8 @@ namespace lockstep::cli {
 
 // Makes writes to a file or a pipe few and large. Call before printing anything.
 void buffer_output();
+// Throws if standard output has failed, now or before.
+void flush_output();
 
 // One line on standard error that says how far long work has got. Nothing unless that is a
 // terminal.

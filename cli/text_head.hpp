@@ -8,7 +8,7 @@
 
 #include <lockstep/input_file.hpp>
 
-#include "workloads/byte_order_mark.hpp"
+#include "gpu/runtime/byte_order_mark.hpp"
 
 namespace lockstep::cli {
 

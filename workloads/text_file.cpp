@@ -11,7 +11,7 @@
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
-#include "workloads/byte_order_mark.hpp"
+#include "gpu/runtime/byte_order_mark.hpp"
 
 namespace lockstep {
 namespace {
@@ -37,6 +37,15 @@ TextFile::TextFile(const std::string& path)
     throw InputError("it is named .gz, but is not gzip data");
   }
   gbump(static_cast<int>(byte_order_mark_length({gptr(), egptr()})));
+  if (std::string_view(gptr(), egptr()).substr(0, 2).find('\0') != std::string_view::npos) {
+    throw InputError("it has a NUL at its start, so it is binary data, UTF-16 or UTF-32");
+  }
+}
+
+void TextFile::limit_next(SizeLimit limit, const char* what) {
+  limit_ = limit;
+  limited_ = what;
+  limited_from_ = passed_bytes_ + (gptr() - eback());
 }
 
 void TextFile::fill() {
@@ -55,13 +64,17 @@ void TextFile::fill() {
 }
 
 TextFile::int_type TextFile::underflow() {
+  passed_bytes_ += egptr() - eback();
+  limit_.check(passed_bytes_ - limited_from_, limited_);
   fill();
   return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
 }
 
-std::string read_text(const std::string& path) {
+std::string read_text(const std::string& path, SizeLimit limit) {
   try {
     TextFile file(path);
+    limit.check(known_size(path), "the file");
+    file.limit_next(limit, "its text");
     std::string text;
     while (file.sgetc() != EOF) {
       const std::size_t filled = text.size();

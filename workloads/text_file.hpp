@@ -7,13 +7,19 @@
 #include <string>
 #include <vector>
 
+#include "gpu/runtime/size_limit.hpp"
+
 namespace lockstep {
 
 // A file's text as a stream: unzipped if it is gzipped, and without a UTF-8 BOM. "-" is standard
-// input. Throws InputError if it cannot be read, is cut off, or has the BOM of a wider encoding.
+// input. Throws InputError if it cannot be read, is cut off, or starts as UTF-16 or binary data
+// does.
 class TextFile : public std::streambuf {
  public:
   explicit TextFile(const std::string& path);
+
+  // Reading throws once it has gone further than this from here. `what` must be a literal.
+  void limit_next(SizeLimit limit, const char* what);
 
  private:
   int_type underflow() override;
@@ -21,9 +27,13 @@ class TextFile : public std::streambuf {
 
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::vector<char> room_;
+  SizeLimit limit_{UINT64_MAX};
+  const char* limited_ = "";
+  std::uint64_t passed_bytes_ = 0;  // before those in room_
+  std::uint64_t limited_from_ = 0;
 };
 
 // All of it. An error names the file.
-std::string read_text(const std::string& path);
+std::string read_text(const std::string& path, SizeLimit limit);
 
 }  // namespace lockstep

@@ -20,7 +20,7 @@ add_custom_command(OUTPUT ${build_digest}
 
 add_library(lockstep_runtime STATIC
   context.cpp emulator_loader.cpp host_vectors.cpp input_file.cpp json_file.cpp
-  machine.cpp phases.cpp staging_ring.cpp threads.cpp ${build_digest}
+  machine.cpp phases.cpp size_limit.cpp staging_ring.cpp threads.cpp ${build_digest}
   ../placement/card_learner.cpp ../placement/learner.cpp ../placement/placer.cpp
   ../placement/profile.cpp)
 target_include_directories(lockstep_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -12,6 +12,8 @@
 #include <lockstep/error.hpp>
 #include <lockstep/phases.hpp>
 
+#include "gpu/runtime/size_limit.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -66,11 +68,19 @@ std::span<std::uint8_t> InputFile::fill(std::span<std::uint8_t> room, bool is_pa
 
 std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
   InputFile file(path);
+  const SizeLimit limit =
+      std::ranges::min({SizeLimit::of_memory(), {std::uint64_t{4} << 30}}, {}, &SizeLimit::bytes);
+  const std::string what = printable(path.string()) + ": the file";
+  std::uint64_t expected = known_size(path);
+  limit.check(expected, what);
   std::vector<std::uint8_t> bytes;
   std::size_t filled = 0;
-  while (filled == bytes.size()) {
-    bytes.resize(std::max<std::size_t>(2 * filled, 16384));
+  // One byte more than is expected shows that the file has ended.
+  for (; filled == bytes.size(); expected = std::max<std::size_t>(2 * filled, 16384)) {
+    bytes.reserve(std::min(expected, limit.bytes) + 1);
+    bytes.resize(bytes.capacity());
     filled += file.read(std::span(bytes).subspan(filled)).size();
+    limit.check(filled, what);
   }
   bytes.resize(filled);
   return bytes;

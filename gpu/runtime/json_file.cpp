@@ -6,7 +6,39 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/byte_order_mark.hpp"
+#include "gpu/runtime/size_limit.hpp"
+
 namespace lockstep {
+namespace {
+
+// Before any value is built, as each takes many times the room of its text. The parser's own
+// callback takes time that is quadratic in an array's length.
+void check_shape(std::string_view text) {
+  constexpr int max_depth = 64;
+  constexpr std::uint64_t value_bytes = 64;
+  std::int64_t depth = 0;
+  std::uint64_t values = 0;
+  bool is_in_string = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char letter = text[index];
+    if (is_in_string || letter == '"') {
+      is_in_string = is_in_string != (letter == '"');
+      index += letter == '\\' ? 1 : 0;
+    } else if (letter == '[' || letter == '{') {
+      ++values;
+      if (++depth > max_depth) {
+        throw InputError("the JSON is nested more than 64 deep");
+      }
+    } else {
+      values += letter == ',' ? 1 : 0;
+      depth -= letter == ']' || letter == '}' ? 1 : 0;
+    }
+  }
+  SizeLimit::of_memory().check(values * value_bytes, "the JSON, at 64 bytes a value,");
+}
+
+}  // namespace
 
 std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_view what) {
   if (!json.is_number_integer() || (!json.is_number_unsigned() && json < 0) ||
@@ -17,22 +49,8 @@ std::uint64_t whole_number(const Json& json, std::uint64_t most, std::string_vie
 }
 
 Json parse_json(std::string_view text) {
-  constexpr int max_depth = 64;
-  // The parser's own callback takes time that is quadratic in an array's length.
-  Json root = Json::parse(text);
-  for (std::vector<std::pair<const Json*, int>> pending{{&root, 0}}; !pending.empty();) {
-    const auto [value, depth] = pending.back();
-    pending.pop_back();
-    if (depth > max_depth) {
-      throw InputError("the JSON is nested more than 64 deep");
-    }
-    if (value->is_structured()) {
-      for (const Json& element : *value) {
-        pending.emplace_back(&element, depth + 1);
-      }
-    }
-  }
-  return root;
+  check_shape(text.substr(byte_order_mark_length(text)));
+  return Json::parse(text);
 }
 
 void read_json_file(const std::filesystem::path& path,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/info.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,9 +29,11 @@ std::string cpu_model() {
 double memory_bytes() {
   const double machine =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &address_space);
+  const double most = std::min(machine, static_cast<double>(address_space.rlim_cur));
   double container = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container)
-                                                                 : machine;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(most, container) : most;
 }
 
 Machine Machine::with_card(std::string card) {

@@ -16,7 +16,7 @@ struct Machine {
   std::string build;  // a digest of the libraries' source, compilers and options
 };
 
-// The machine's, or its container's if that is less.
+// The least of the machine's, its container's and what `ulimit -v` allows.
 double memory_bytes();
 
 }  // namespace lockstep

@@ -80,6 +80,13 @@ TEST_F(RunSimilarity, AFileAsPeopleSaveItGivesTheCleanFilesScores) {
   }
 }
 
+TEST_F(RunSimilarity, BlankLinesAndEmptyFilesGetAWarning) {
+  EXPECT_THAT(shell(R"(printf 'a\n \n\n' | lockstep run similarity -)").err,
+              HasSubstr("-: warning: line 2 is blank"));
+  EXPECT_EQ(shell("lockstep run similarity -").err, "lockstep: -: warning: has no strings\n");
+  EXPECT_EQ(shell("echo a | lockstep run similarity -").err, "");
+}
+
 TEST_F(RunSimilarity, ABrokenFileIsNamedWithItsCause) {
   expect_refused("a.txt", "ok\ncaf\xE9\n", "line 2: invalid UTF-8 at byte offset 3");
   expect_refused("a.txt", ">a\nACGT\n",

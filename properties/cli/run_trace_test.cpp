@@ -136,7 +136,8 @@ TEST_F(RunTrace, OtlpAndJaegerGiveTheSameEvents) {
 }
 
 TEST_F(RunTrace, ATableKeepsItsEmptyRowsAndColumns) {
-  const auto table = read("t.tsv", "# a note\n1.0019\t-1\tnan\r\nnan\t1e9\tnan\t\rnan\tnan\tnan\n");
+  const auto table =
+      read("t.tsv", "# a note\n\"1.0019\"\t-1\tnan\r\nnan\t1e9\tnan\t\rnan\tnan\tnan\n");
   EXPECT_THAT(table.events,
               ElementsAre(FullEvent{0, 0, 0, 0, 0, 1001, 200}, FullEvent{0, 1, 0, 1, 0, 0, 200},
                           FullEvent{1'000'000'000, 1, 0, 65537, 0, 32'767'000, 200}));
@@ -155,7 +156,7 @@ TEST_F(RunTrace, ABadRowOrSpanIsNamed) {
   expect_bad("a.csv", "ts_ns;value\n1;2,5\n", R"(line 2: value is "2,5")");
   expect_bad("a.csv", "ts_ns,value,latency_us\n",
              "line 1: the header has both value and latency_us");
-  expect_bad("a.csv", "ts_ns,value\n", "a catalog with no events needs a grid");
+  expect_bad("a.csv", "ts_ns,value\n", "it has no events");
   expect_bad("a.tsv", "1\t2\n3\n", "line 2: it has 1 columns");
   expect_bad("a.tsv", "1\t2,5\n", "line 1: column 2 is");
   expect_bad("a.tsv", "1\t2\n#N/A\t2\n", "line 2: column 1 is");

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <tuple>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/json.hpp>
@@ -59,13 +60,19 @@ class Lines {
   bool was_ended_ = true;
 };
 
+// Short strings take more room in offsets than in text.
+void add_string(Records& records, std::string_view text) {
+  SizeLimit::of_memory().check(records.strings.count() * 8, "its index, at 8 bytes a string,");
+  records.strings.add(text);
+}
+
 void start_record(Records& records, const Lines& lines, std::string_view header) {
   if (header.find('\r') != std::string_view::npos) {
     lines.fail("there is a CR inside a header");
   }
   header.remove_prefix(std::min(header.size(), header.find_first_not_of(" \t", 1)));
   records.names.add(header.substr(0, header.find_first_of(" \t")));
-  records.strings.add("");
+  add_string(records, "");
 }
 
 // Blanks in a sequence only lay it out.
@@ -132,23 +139,30 @@ void read_fastq(Lines lines, Records& records) {
   }
 }
 
+// Each string is taken as it is parsed, and anything else is refused before it is built.
 void read_json(std::string_view text, Records& records) {
-  Json array;
+  using Event = Json::parse_event_t;
+  const auto take = [&](int depth, Event event, const Json& value) {
+    if (depth == 0) {
+      if (event != Event::array_start && event != Event::array_end) {
+        throw InputError("the JSON must be an array of strings");
+      }
+      return true;
+    }
+    if (event != Event::value || !value.is_string()) {
+      const char* opened = event == Event::array_start ? "array" : "object";
+      throw InputError(fmt::format("element {} of the array is {}, not a string",
+                                   records.strings.count(),
+                                   event == Event::value ? value.type_name() : opened));
+    }
+    add_string(records, value.get_ref<const std::string&>());
+    return false;
+  };
   try {
-    array = Json::parse(text);
+    std::ignore = Json::parse(text, take);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError(printable(message.substr(message.find("] ") + 2, 200)));
-  }
-  if (!array.is_array()) {
-    throw InputError("the JSON must be an array of strings");
-  }
-  for (const Json& element : array) {
-    if (!element.is_string()) {
-      throw InputError(fmt::format("element {} of the array is {}, not a string",
-                                   records.strings.count(), element.type_name()));
-    }
-    records.strings.add(element.get_ref<const std::string&>());
   }
 }
 
@@ -188,8 +202,8 @@ InputFormat format_of(std::string path, std::string_view text) {
 }
 
 template <class Parse>
-auto parse_file(const std::string& path, Parse parse) {
-  const std::string text = read_text(path);
+auto parse_file(const std::string& path, SizeLimit limit, Parse parse) {
+  const std::string text = read_text(path, limit);
   try {
     return parse(text);
   } catch (const InputError& error) {
@@ -200,7 +214,7 @@ auto parse_file(const std::string& path, Parse parse) {
 }  // namespace
 
 Records read_records(const std::string& path, std::optional<InputFormat> format) {
-  return parse_file(path, [&](std::string_view text) {
+  return parse_file(path, SizeLimit::of_memory(), [&](std::string_view text) {
     Records records{format ? *format : format_of(path, text), {}, {}};
     records.strings.bytes.reserve(text.size());
     if (records.format == InputFormat::fasta) {
@@ -212,7 +226,7 @@ Records read_records(const std::string& path, std::optional<InputFormat> format)
     } else {
       Lines lines(text);
       while (const auto line = lines.next()) {
-        records.strings.add(*line);
+        add_string(records, *line);
       }
     }
     return records;
@@ -229,7 +243,7 @@ Matrix load_matrix(const std::string& name_or_path) {
                                  printable(name_or_path),
                                  fmt::join(built_in_matrix_names(), ", ")));
   }
-  return parse_file(name_or_path, [](std::string_view text) {
+  return parse_file(name_or_path, {1 << 20}, [](std::string_view text) {
     check_line_ends(text);
     return parse_matrix(text);
   });

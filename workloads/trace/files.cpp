@@ -6,7 +6,6 @@
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
 
-#include "workloads/text_file.hpp"
 #include "workloads/trace/readers.hpp"
 
 namespace lockstep::trace {
@@ -35,19 +34,22 @@ std::string excerpt(std::string_view text) {
 }
 
 void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take) {
-  std::uint64_t number = 0;
-  for (std::string lines; std::getline(text, lines);) {
-    std::string_view rest = lines;
-    do {
-      const std::size_t end = std::min(rest.find('\r'), rest.size());
-      ++number;
-      try {
-        take(rest.substr(0, end));
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("line {}: {}", number, error.what()));
-      }
-      rest.remove_prefix(std::min(end + 1, rest.size()));
-    } while (!rest.empty());
+  std::streambuf& bytes = *text.rdbuf();
+  std::string line;
+  for (std::uint64_t number = 1; bytes.sgetc() != EOF; ++number) {
+    line.clear();
+    int byte = bytes.sbumpc();
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = bytes.sbumpc()) {
+      line += static_cast<char>(byte);
+    }
+    if (byte == '\r' && bytes.sgetc() == '\n') {
+      bytes.sbumpc();
+    }
+    try {
+      take(line);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", number, error.what()));
+    }
   }
 }
 
@@ -56,8 +58,10 @@ Recording read_recording(const std::string& path, std::optional<InputFormat> for
     TextFile file(path);
     std::istream text(&file);
     text.exceptions(std::ios::badbit);
+    EventList events(file);
     constexpr std::array readers{read_spans, read_csv, read_table};
-    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(text);
+    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(text,
+                                                                                          events);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }

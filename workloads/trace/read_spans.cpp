@@ -93,15 +93,17 @@ FullEvent jaeger_event(const json& span) {
 
 class SpanReader final : public JsonPieces {
  public:
+  explicit SpanReader(EventList& events) : events_(&events) {}
+
   Recording finish() {
     if (!is_recognised_) {
       throw InputError(
           "it has no resourceSpans, as OTLP does, and no data or spans, as Jaeger does");
     }
-    routes_.rank(events_, &FullEvent::route);
-    std::vector<std::string> names = services_.rank(events_, &FullEvent::entity);
-    std::ranges::sort(events_);
-    return {std::move(events_), std::move(names)};
+    routes_.rank(events_->all, &FullEvent::route);
+    std::vector<std::string> names = services_.rank(events_->all, &FullEvent::entity);
+    std::ranges::sort(events_->all);
+    return {std::move(events_->all), std::move(names)};
   }
 
  private:
@@ -159,11 +161,11 @@ class SpanReader final : public JsonPieces {
       FullEvent event = is_otlp ? otlp_event(span) : jaeger_event(span);
       event.route = routes_.number_of(text_of(span, is_otlp ? "name" : "operationName"));
       event.entity = processes_.number_of(is_otlp ? "" : text_of(span, "processID"));
-      events_.push_back(event);
+      events_->add(event);
     } catch (const InputError& error) {
       const json& id = member(span, is_otlp ? "spanId" : "spanID");
       throw InputError(fmt::format(
-          "span {}{}: {}", events_.size() + 1,
+          "span {}{}: {}", events_->all.size() + 1,
           id.is_string() ? fmt::format(", {}", excerpt(id.get<std::string>())) : "", error.what()));
     }
   }
@@ -172,7 +174,8 @@ class SpanReader final : public JsonPieces {
     if (!path.empty() && !is(path, {"resourceSpans"}) && !is(path, {"data"})) {
       return;
     }
-    const auto group = std::span(events_).subspan(std::exchange(group_start_, events_.size()));
+    const auto group =
+        std::span(events_->all).subspan(std::exchange(group_start_, events_->all.size()));
     std::vector<std::uint32_t> entities;
     for (const std::string& process :
          std::exchange(processes_, {}).rank(group, &FullEvent::entity)) {
@@ -185,7 +188,7 @@ class SpanReader final : public JsonPieces {
     group_services_.clear();
   }
 
-  std::vector<FullEvent> events_;
+  EventList* events_;
   Names services_, routes_;
   bool is_recognised_ = false;
   // Of the present resource or trace.
@@ -196,8 +199,8 @@ class SpanReader final : public JsonPieces {
 
 }  // namespace
 
-Recording read_spans(std::istream& text) {
-  SpanReader reader;
+Recording read_spans(std::istream& text, EventList& events) {
+  SpanReader reader(events);
   reader.read(text);
   return reader.finish();
 }

@@ -20,7 +20,9 @@ bool is_comment(std::string_view line) {
   return line.starts_with('#') && !is_failed_cell;
 }
 
-void add_row(Recording& table, std::string_view line) {
+bool is_padding(char byte) { return byte == ' ' || byte == '"'; }
+
+void add_row(Recording& table, EventList& events, std::string_view line) {
   std::vector<std::string> cells;
   boost::split(cells, line, [](char byte) { return byte == '\t'; });
   if (table.windows > 0 && cells.size() != table.entities) {
@@ -29,18 +31,18 @@ void add_row(Recording& table, std::string_view line) {
   }
   table.entities = cells.size();
   for (std::uint32_t entity = 0; entity < cells.size(); ++entity) {
-    const auto milliseconds = number_in<double>(boost::trim_copy(cells[entity]));
+    const auto milliseconds = number_in<double>(boost::trim_copy_if(cells[entity], is_padding));
     if (!milliseconds) {
       throw InputError(fmt::format("column {} is {}, which is not a number or nan", entity + 1,
                                    excerpt(cells[entity])));
     }
     if (!std::isnan(*milliseconds)) {
-      table.events.push_back({.ts_ns = table.windows * 1'000'000'000,
-                              .entity = entity,
-                              .span = 65536 * table.windows + entity,
-                              .latency_us = static_cast<std::uint32_t>(
-                                  std::clamp(*milliseconds * 1000, 0.0, 32'767'000.0)),
-                              .status = 200});
+      events.add({.ts_ns = table.windows * 1'000'000'000,
+                  .entity = entity,
+                  .span = 65536 * table.windows + entity,
+                  .latency_us = static_cast<std::uint32_t>(
+                      std::clamp(*milliseconds * 1000, 0.0, 32'767'000.0)),
+                  .status = 200});
     }
   }
   ++table.windows;
@@ -48,14 +50,15 @@ void add_row(Recording& table, std::string_view line) {
 
 }  // namespace
 
-Recording read_table(std::istream& text) {
+Recording read_table(std::istream& text, EventList& events) {
   Recording table;
   for_each_line(text, [&](std::string_view line) {
     line = line.substr(0, line.find_last_not_of(" \t") + 1);
     if (!line.empty() && !is_comment(line)) {
-      add_row(table, line);
+      add_row(table, events, line);
     }
   });
+  table.events = std::move(events.all);
   return table;
 }
 

@@ -8,11 +8,34 @@
 
 #include <lockstep/trace_files.hpp>
 
+#include "workloads/text_file.hpp"
+
 namespace lockstep::trace {
 
-Recording read_spans(std::istream& text);
-Recording read_csv(std::istream& text);
-Recording read_table(std::istream& text);
+// Where a reader puts its events. This bounds both their number and the text between two, and with
+// that a line, a field and a span.
+class EventList {
+ public:
+  explicit EventList(TextFile& file) : file_(&file) { allow_another(); }
+
+  void add(const FullEvent& event) {
+    limit_.check(all.size() * sizeof event, "the list of its events");
+    all.push_back(event);
+    allow_another();
+  }
+
+  std::vector<FullEvent> all;
+
+ private:
+  void allow_another() { file_->limit_next({16 << 20}, "a stretch of text with no whole event"); }
+
+  TextFile* file_;
+  SizeLimit limit_ = SizeLimit::of_memory();
+};
+
+Recording read_spans(std::istream& text, EventList& events);
+Recording read_csv(std::istream& text, EventList& events);
+Recording read_table(std::istream& text, EventList& events);
 
 // Lines end in LF, CR LF or CR. An InputError from `take` gets the line's number.
 void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take);
@@ -21,9 +44,12 @@ void for_each_line(std::istream& text, const std::function<void(std::string_view
 class Names {
  public:
   std::uint32_t number_of(std::string_view name) {
-    const auto found = numbers_.find(name);
-    return (found != numbers_.end() ? found : numbers_.emplace(name, numbers_.size()).first)
-        ->second;
+    if (const auto found = numbers_.find(name); found != numbers_.end()) {
+      return found->second;
+    }
+    constexpr std::size_t node_bytes = 80;
+    SizeLimit::of_memory().check(bytes_ += name.size() + node_bytes, "the list of its names");
+    return numbers_.emplace(name, numbers_.size()).first->second;
   }
 
   // Puts ranks in place of the numbers in that field, and returns the names in order.
@@ -44,6 +70,7 @@ class Names {
 
  private:
   std::map<std::string, std::uint32_t, std::less<>> numbers_;
+  std::uint64_t bytes_ = 0;
 };
 
 inline constexpr std::string_view unknown_service = "unknown_service";
