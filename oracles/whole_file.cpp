@@ -4,9 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include <lockstep/error.hpp>
@@ -20,6 +24,34 @@ namespace {
                                 std::generic_category().message(error)));
 }
 
+// While one lives, a signal that would end the process waits. A mask would cover only this thread.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    struct sigaction hold{};
+    hold.sa_handler = [](int signal) { pending_ = signal; };
+    hold.sa_flags = SA_RESTART;
+    for (std::size_t index = 0; index < signals_.size(); ++index) {
+      sigaction(signals_[index], &hold, &before_[index]);
+    }
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() {
+    for (std::size_t index = 0; index < signals_.size(); ++index) {
+      sigaction(signals_[index], &before_[index], nullptr);
+    }
+    if (const int signal = pending_.exchange(0)) {
+      std::raise(signal);
+    }
+  }
+
+ private:
+  static constexpr std::array signals_{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+  static inline std::atomic<int> pending_;
+  std::array<struct sigaction, signals_.size()> before_{};
+};
+
 }  // namespace
 
 void write_whole_file(const std::filesystem::path& path, std::string_view text) {
@@ -31,7 +63,10 @@ void write_whole_file(const std::filesystem::path& path, std::string_view text) 
     return;
   }
   const std::filesystem::path target = std::filesystem::weakly_canonical(path);  // through links
-  const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  // Machines that share a folder, and containers, repeat process ids.
+  const std::string draft =
+      target.parent_path() / fmt::format(".lockstep-{:08x}.tmp", std::random_device()());
+  const HeldSignals until_the_draft_is_gone;
   std::FILE* file = std::fopen(draft.c_str(), "wbx");
   bool written = file != nullptr;
   if (written) {
@@ -50,10 +85,17 @@ void write_whole_file(const std::filesystem::path& path, std::string_view text) 
 }
 
 void check_can_write(const std::optional<std::filesystem::path>& path) {
-  if (path && (!std::filesystem::is_directory(std::filesystem::absolute(*path).parent_path()) ||
-               std::filesystem::is_directory(*path))) {
+  namespace fs = std::filesystem;
+  if (std::error_code met_again; !path || fs::is_other(*path, met_again)) {
+    return;
+  }
+  const fs::path folder = fs::weakly_canonical("." / *path).parent_path();
+  if (!fs::is_directory(folder) || fs::is_directory("." / *path)) {
     throw InputError(
         fmt::format("{} is not a file in an existing directory", printable(path->string())));
+  }
+  if (access(folder.c_str(), W_OK) != 0) {
+    throw_unwritten(*path, errno);
   }
 }
 

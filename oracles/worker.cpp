@@ -66,8 +66,15 @@ bool is_readable(int socket, int milliseconds) {
   return poll(&watched, 1, milliseconds) > 0;
 }
 
-[[noreturn]] void serve_until_closed(const Worker::Serve& serve, int socket) noexcept {
+[[noreturn]] void serve_until_closed(const Worker::Serve& serve, int socket,
+                                     pid_t parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) {
+    _exit(0);
+  }
+  // A scheduler may signal a worker before its parent, which would save that as a crash.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
   // What a route prints is no result of the command.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   while (const auto request = receive_message(socket)) {
@@ -85,11 +92,12 @@ void Worker::start() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
   }
+  const pid_t parent = getpid();
   const pid_t process = fork();
   const int error = errno;
   close(ends[process == 0 ? 0 : 1]);
   if (process == 0) {
-    serve_until_closed(serve_, ends[1]);
+    serve_until_closed(serve_, ends[1], parent);
   }
   if (process < 0) {
     close(ends[0]);
