@@ -1,6 +1,6 @@
 # The commands that work on any registry.
 add_library(lockstep_commands STATIC
-  bench.cpp check.cpp check_report.cpp command_line.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
+  bench.cpp check.cpp check_report.cpp chosen_card.cpp command_line.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
   replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
 target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports CLI11::CLI11 TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES

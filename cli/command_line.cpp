@@ -1,15 +1,17 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <climits>
 #include <cmath>
-#include <cstdio>
+#include <csignal>
 #include <functional>
-#include <system_error>
 
 #include <lockstep/error.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/chosen_card.hpp"
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -78,6 +80,14 @@ class CommandLine {
     if (program.add_commands != nullptr) {
       program.add_commands(app_, chosen_);
     }
+    for (const char* name : {"list", "check", "fuzz", "replay", "bench", "tune"}) {
+      add_device(*app_.get_subcommand(name));
+    }
+    for (CLI::App* command : app_.get_subcommands(nullptr)) {
+      for (CLI::App* tool : command->get_subcommands(nullptr)) {
+        add_device(*tool);
+      }
+    }
   }
 
   Status run(int argc, char** argv) {
@@ -92,10 +102,21 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? Status::passed : Status::bad_input;
     }
+    if (device_) {
+      // A tool's work may be too small to be worth a context.
+      const bool is_tool = !app_.get_subcommands().front()->get_subcommands().empty();
+      choose_card(static_cast<int>(*device_), is_tool ? CardTest::is_present : CardTest::opens);
+    }
     return chosen_();
   }
 
  private:
+  void add_device(CLI::App& command) {
+    add_whole_number(
+        command, "--device", device_,
+        "The card, as list numbers it; exit 3 if it is missing. Default: 0, if present", INT_MAX);
+  }
+
   void add_selection(CLI::App& command, Selection& selection) {
     selection.own_corpus = corpus_ == nullptr ? "" : corpus_;
     add_texts(command, "workloads", selection.workloads, "", "Default: all");
@@ -226,6 +247,7 @@ class CommandLine {
   CLI::App app_{"Holds GPU kernels to a CPU reference, byte for byte, and times them.",
                 program_invocation_short_name};
   Action chosen_;
+  std::optional<std::uint64_t> device_;
   CheckOptions check_;
   FuzzOptions fuzz_;
   ReplayOptions replay_;
@@ -239,9 +261,7 @@ class CommandLine {
 Status run_and_report(const Program& program, int argc, char** argv) {
   try {
     const Status status = CommandLine(program).run(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot write the output");
-    }
+    flush_output();
     return status;
   } catch (const InputError& error) {
     complain(error.what());
@@ -257,6 +277,7 @@ Status run_and_report(const Program& program, int argc, char** argv) {
 }  // namespace
 
 int run_program(const Program& program, int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // so that `ulimit -f` is reported as a full disk is
   return static_cast<int>(run_and_report(program, argc, argv));
 }
 

@@ -7,6 +7,7 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "cli/chosen_card.hpp"
 #include "cli/run_options.hpp"
 #include "cli/terminal.hpp"
 #include "oracles/attempt.hpp"
@@ -32,6 +33,20 @@ std::string for_a_shell(const std::string& word) {
     quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   }
   return quoted + "'";
+}
+
+// The program is named as it was started. CTest starts it by its whole path, in a folder that the
+// user is not in, so the file's path is then whole too.
+std::string replay_command(const Failures::Reported& reported) {
+  const std::string program = program_invocation_name;
+  const std::string path =
+      program.starts_with('/') ? std::filesystem::absolute(reported.saved) : reported.saved;
+  const std::optional<int> card = chosen_card();
+  return fmt::format("{} replay {}{}", for_a_shell(program),
+                     card && uses_card(reported.failure.step.target.backend)
+                         ? fmt::format("--device {} ", *card)
+                         : "",
+                     for_a_shell(path.starts_with('-') ? "./" + path : path));
 }
 
 std::string input_text(const Workload& workload, const Workload::Input& input) {
@@ -66,9 +81,7 @@ std::string Failures::save(const Reported& reported) {
   } catch (const Unavailable& error) {
     return fmt::format("not saved: {}", error.what());
   }
-  const std::string path = reported.saved.string();
-  return fmt::format("replay: {} replay {}", program_invocation_short_name,
-                     for_a_shell(path.starts_with('-') ? "./" + path : path));
+  return "replay: " + replay_command(reported);
 }
 
 void Failures::add(const oracles::Failure& failure) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/chosen_card.hpp"
 #include "cli/commands.hpp"
 #include "oracles/backends.hpp"
 
@@ -35,7 +36,8 @@ void list_backends() {
       row(backend, describe(gpu::emulator().info()));
     } else {
       for (int card = 0; card < gpu::card_count(); ++card) {
-        row(backend, fmt::format("card {}: {}", card, describe(gpu::card(card).info())));
+        row(backend, fmt::format("card {}: {}", chosen_card().value_or(card),
+                                 describe(gpu::card(card).info())));
       }
     }
   }

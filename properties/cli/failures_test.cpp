@@ -54,6 +54,18 @@ TEST_F(Failure, TheReplayCommandSurvivesAnOddFolder) {
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "x"));
 }
 
+TEST_F(Failure, TheReplayCommandNamesTheProgramAsItWasStarted) {
+  const std::string check =
+      " check unwritten_last --corpus k | sed -n 's/^  replay: //p' | head -1";
+  ASSERT_EQ(
+      shell("mkdir 'my build'; ln -s \"$(command -v lockstep_wrong)\" 'my build/parity'").status,
+      0);
+  EXPECT_THAT(shell("'my build/parity'" + check).out,
+              testing::StartsWith("'my build/parity' replay lockstep-failures/"));
+  EXPECT_THAT(shell("\"$PWD/my build/parity\"" + check + " | (cd /; sh)").out,
+              HasSubstr("1 of 1 runs failed"));
+}
+
 TEST_F(Failure, IsShownEvenIfItCannotBeSaved) {
   const Finished run = wrong("check unwritten_last --corpus k --failures /dev/null/f");
   EXPECT_EQ(run.status, 1);
