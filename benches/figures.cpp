@@ -66,6 +66,9 @@ std::string counts_text(const Row& row) {
   std::ranges::transform(row.counts, parts.begin(), [](const auto& count) {
     return fmt::format("{} {}", count.first, count.second);
   });
+  if (!row.tolerance.empty()) {
+    parts.push_back(row.tolerance);
+  }
   return listed(parts);
 }
 
@@ -79,6 +82,9 @@ std::string remarks_text(const Row& row) {
   }
   if (row.is_sampled) {
     parts.emplace_back("verified by sample");
+  }
+  if (!row.tolerance.empty()) {
+    parts.push_back(row.tolerance);
   }
   return listed(parts);
 }

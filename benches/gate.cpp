@@ -21,6 +21,17 @@ constexpr double tolerated_doubt = 0.05;
 bool is_judged(const Row& row) { return row.workload != ceilings_name && !row.is_peer; }
 bool ran(const Row& row) { return row.state == State::timed || row.state == State::counted; }
 
+// Within a tolerance, bytes may differ from run to run. What they were held to must not.
+bool has_same_output(const Row& before, const Row& after) {
+  if (after.tolerance.empty()) {
+    return after.digest == before.digest;
+  }
+  return after.digest == before.digest || after.reference == before.reference ||
+         (!after.pin.empty() && after.pin == before.pin);
+}
+
+std::string tolerance_of(const Row& row) { return row.tolerance.empty() ? "none" : row.tolerance; }
+
 std::string change(double log_ratio) {
   return fmt::format("{:+.1f}%", 100 * std::expm1(log_ratio));
 }
@@ -65,6 +76,9 @@ class Gate {
 
   [[nodiscard]] Judgement judge(const Row* before, const Row* after) const {
     Judgement judgement = compare(before, after);
+    if (after != nullptr && !after->tolerance.empty()) {
+      judgement.tolerance = fmt::format("{}: {}", after->workload, after->tolerance);
+    }
     const auto matches = [&](const std::string& glob) {
       return fnmatch(glob.c_str(), judgement.row.c_str(), 0) == 0;
     };
@@ -88,8 +102,14 @@ class Gate {
     if (before == nullptr || before->state != after->state) {
       return {after->name(), Verdict::added};
     }
-    const bool is_pinned = !after->pin.empty() && after->digest == after->pin;
-    if (after->digest != before->digest && !is_pinned) {
+    if (after->tolerance != before->tolerance) {
+      return {after->name(), Verdict::changed_tolerance,
+              fmt::format("from {} to {}", tolerance_of(*before), tolerance_of(*after))};
+    }
+    const bool is_pinned =
+        !after->pin.empty() && (after->digest == after->pin || !after->tolerance.empty());
+    const bool is_same = has_same_output(*before, *after);
+    if (!is_same && !is_pinned) {
       return {after->name(), Verdict::changed_digest,
               fmt::format("from {:.12} to {:.12}, which is not its pin", before->digest,
                           after->digest)};
@@ -100,7 +120,7 @@ class Gate {
     }
     Judgement cost = after->state == State::counted ? judge_counts(*before, *after)
                                                     : judge_times(*before, *after);
-    if (after->digest != before->digest) {
+    if (!is_same) {
       cost.verdict = std::min(cost.verdict, Verdict::repinned);
       cost.detail +=
           fmt::format("{}the output has changed with its pin", cost.detail.empty() ? "" : "; ");

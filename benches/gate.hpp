@@ -12,6 +12,7 @@ enum class Verdict : std::uint8_t {
   // These fail the gate.
   in_error,
   changed_digest,
+  changed_tolerance,
   gone,
   more_counts,
   slower,
@@ -36,6 +37,7 @@ struct Judgement {
   std::string row;
   Verdict verdict;
   std::string detail{};
+  std::string tolerance{};  // within which the run's row was verified, after its workload's name
 };
 
 struct GateRules {

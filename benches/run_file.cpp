@@ -33,6 +33,8 @@ void for_each_field(AnyRow& row, Visit visit) {
   visit("input", row.input);
   visit("digest", row.digest);
   visit("pin", row.pin);
+  visit("tolerance", row.tolerance);
+  visit("reference", row.reference);
   visit("host_share", row.host_share);
   visit("counts", row.counts);
   visit("ceiling", row.ceiling);

@@ -60,6 +60,8 @@ struct Row {
   double ceiling_share = 0;
   std::set<std::string> throttling{};
   std::vector<Repetition> repetitions{};
+  // Empty unless it was verified within a tolerance: that as text, and the reference's digest.
+  std::string tolerance{}, reference{};
 };
 
 struct Run {

@@ -60,8 +60,12 @@ const Row* hold_finals(std::vector<Subject> subjects) {
   return std::ranges::min_element(subjects.begin() + 1, subjects.end(), {}, seconds)->row;
 }
 
+// What is wrong with an output whose bytes are not the host's, if anything.
+using Verify = std::function<std::optional<std::string>(const Output&, Row&)>;
+
 // Every choice has the same context and arrays, so that only the choice differs.
-Rung measure_choices(TimedCall& call, const Row& pattern, const std::vector<Choice>& choices) {
+Rung measure_choices(TimedCall& call, const Row& pattern, const std::vector<Choice>& choices,
+                     const Verify& verify) {
   call.context().set_backend(Backend::host);
   call.settle();
   const Output on_host = call.output();
@@ -77,12 +81,13 @@ Rung measure_choices(TimedCall& call, const Row& pattern, const std::vector<Choi
     row.backend = name(choice.backend);
     row.route += choice.host_share ? fmt::format("-{}", *choice.host_share) : "";
     row.stages = stage_names(on_host);
-    row.digest = output_digest(call.output());
-    row.state = row.digest == output_digest(on_host) ? State::timed : State::failed;
-    if (row.state == State::timed) {
+    const Output output = call.output();
+    row.digest = output_digest(output);
+    const auto wrong = row.digest == output_digest(on_host) ? std::nullopt : verify(output, row);
+    row.state = wrong ? State::failed : State::timed;
+    row.reason = wrong.value_or("");
+    if (!wrong) {
       subjects.push_back({&row, &call, take_turn});
-    } else {
-      row.reason = "the output is not the host's";
     }
   }
   add_repetitions(subjects, heats, 0);
@@ -107,12 +112,18 @@ void climb_ladders(const TuningPlan& plan, placement::Learner& learner) {
         if (!std::regex_search(workload->name + "/" + pattern.shape, plan.filter)) {
           continue;
         }
-        const Workload::Input input = ladder.make(std::uint64_t{1} << power);
+        const oracles::Case item{pattern.shape, ladder.make(std::uint64_t{1} << power)};
+        const Workload::Input& input = item.input;
         pattern.work = workload->work(input);
         pattern.ladder = ladder.name;
         pattern.unit = workload->unit;
         TimedCall call(settings, [&](Context& context) { return route.prepare(context, input); });
-        plan.on_rung(measure_choices(call, pattern, choices_for(plan)));
+        const auto verify = [&](const Output& output, Row& row) {
+          const auto difference =
+              compare_row(oracles::reference_output(*workload, item), output, route, row);
+          return row.tolerance.empty() ? "the output is not the host's" : difference;
+        };
+        plan.on_rung(measure_choices(call, pattern, choices_for(plan), verify));
       }
     }
   }

@@ -26,7 +26,7 @@ struct TuningPlan {
 };
 
 // Lets `auto` learn at every size of every ladder. The learner must be eager. A row has failed if
-// its output is not the host's.
+// its output is neither the host's nor within a tolerance of the reference's.
 void climb_ladders(const TuningPlan& plan, placement::Learner& learner);
 
 }  // namespace lockstep::benches

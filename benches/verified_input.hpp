@@ -12,7 +12,12 @@ namespace lockstep::benches {
 std::string output_digest(const Output& output);
 std::string stage_names(const Output& output);
 
+// The first difference from the reference. Gives the row the tolerance of the route's stages.
+std::optional<std::string> compare_row(const Output& reference, const Output& output,
+                                       const Route<Workload::Input>& route, Row& row);
+
 // A shape's input with its right answer: its pin if it has one, or else the reference's output.
+// Stages with a tolerance need both: the output is held to the reference, and that to the pin.
 class VerifiedInput {
  public:
   VerifiedInput(const Workload& workload, const Shape<Workload::Input>& shape,
@@ -20,8 +25,8 @@ class VerifiedInput {
 
   [[nodiscard]] const Workload::Input& input() const { return case_.input; }
 
-  // What is wrong with a route's output, if anything. Gives the row its digests; if it has them
-  // already, the output need only be the same again.
+  // What is wrong with a route's output, if anything. Gives the row its digests. The same
+  // bytes as it last verified pass at once.
   std::optional<std::string> verify(const Output& output, const Route<Workload::Input>& route,
                                     Row& row) const;
 

@@ -8,6 +8,7 @@
 #include "oracles/backends.hpp"
 #include "oracles/compare.hpp"
 #include "oracles/guards.hpp"
+#include "oracles/json_reals.hpp"
 
 namespace lockstep::oracles {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 // They differ in every bit.
 constexpr std::array patterns{std::byte{0xC7}, std::byte{0x38}};
 constexpr std::uint64_t schedules = 3;
+constexpr std::string_view is_marginal =
+    "Another run was close to this one, and within the tolerance, which may be too tight.";
 
 // A fault or a guard's complaint, either of which ends the attempt.
 struct Stopped {
@@ -65,7 +68,7 @@ class Rig {
     if (const auto complaint = guards_.take_complaint()) {
       throw Stopped{{*complaint, true}};
     }
-    if (attempt_->workload->to_json(input_) != input_json_) {
+    if (!are_identical(attempt_->workload->to_json(input_), input_json_)) {
       throw Stopped{{"an input was changed: the case itself"}};
     }
     return output;
@@ -125,6 +128,9 @@ class Examiner {
                           : "It changes with what memory held before the call.");
     }
     if (is_wrong(after_previous)) {
+      if (are_equal(first, after_previous)) {
+        return describe(after_previous, patterns.front(), is_marginal);
+      }
       const bool is_stale = !is_wrong(alone(patterns.front(), 0));
       return describe(after_previous, patterns.front(),
                       is_stale
@@ -133,6 +139,9 @@ class Examiner {
     }
     for (std::uint64_t schedule = 1; schedule < schedules; ++schedule) {
       if (const Output again = rig.run(schedule); is_wrong(again)) {
+        if (are_equal(first, again)) {
+          return describe(again, patterns.back(), is_marginal);
+        }
         return describe(again, patterns.back(),
                         is_wrong(alone(patterns.back(), schedule))
                             ? "It changes with the order in which threads run."
@@ -176,13 +185,13 @@ class Examiner {
                             attempt_->route->stages);
   }
   [[nodiscard]] bool previous_differs() const {
-    return attempt_->workload->to_json(*attempt_->previous) !=
-           attempt_->workload->to_json(*attempt_->input);
+    return !are_identical(attempt_->workload->to_json(*attempt_->previous),
+                          attempt_->workload->to_json(*attempt_->input));
   }
   [[nodiscard]] bool is_wrong(const Output& output) const { return difference(output).has_value(); }
 
-  static bool are_equal(const Output& a, const Output& b) {
-    return std::ranges::equal(a.stages(), b.stages(), {}, &Stage::bytes, &Stage::bytes);
+  [[nodiscard]] bool are_equal(const Output& a, const Output& b) const {
+    return are_alike(*attempt_->reference, a, b);
   }
 
   [[nodiscard]] std::optional<std::string> describe(const Output& output, std::byte pattern,

@@ -5,7 +5,7 @@
 
 #include "oracles/attempt.hpp"
 #include "oracles/backends.hpp"
-#include "oracles/digest.hpp"
+#include "oracles/json_reals.hpp"
 
 namespace lockstep::oracles {
 namespace {
@@ -15,10 +15,7 @@ constexpr double cost_per_timeout = 1 << 17;
 
 Json reply_for_reference(const Workload& workload, const Case& item) {
   const Output& reference = reference_output(workload, item);
-  Json reply{{"digests", Json::object()}};
-  for (const Stage& stage : reference.stages()) {
-    reply["digests"][stage.name] = sha256(stage.bytes);
-  }
+  Json reply{{"pin", make_pin("", reference)}};
   if (const auto unmet = unmet_expectations(item, reference); !unmet.empty()) {
     reply["what"] = fmt::format("{}", fmt::join(unmet, "\n"));
   }
@@ -53,7 +50,11 @@ Worker::Serve server_for(const Workload& workload) {
     // Enough to meet a race. Every worker spinning on every core would be far slower.
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 3);
     try {
-      serve_case(workload, request, reply);
+      if (request.contains("is_tagged")) {
+        serve_case(workload, untagged(request), reply);
+      } else {
+        serve_case(workload, request, reply);
+      }
     } catch (const InputError& error) {
       reply({{"bad_input", error.what()}});
     } catch (const gpu::OutOfMemory& error) {
@@ -94,6 +95,10 @@ void CaseRunner::send() {
                                 {"seed", step.schedule_seed},
                                 {"thorough", step.is_thorough}});
   }
+  if (has_non_finite(request)) {
+    request = tagged(std::move(request));
+    request["is_tagged"] = true;
+  }
   steps_.emplace_front();
   const double size =
       std::max(1.0, static_cast<double>(workload_->emulator_cost(item_->input)) / cost_per_timeout);
@@ -109,8 +114,7 @@ std::optional<Outcome> CaseRunner::next() {
   if (reply.contains("unavailable")) {
     throw Unavailable(reply["unavailable"].get<std::string>());
   }
-  Outcome outcome{steps_.front(), std::nullopt,
-                  reply.value("digests", decltype(Outcome::digests)()), reply.contains("lost")};
+  Outcome outcome{steps_.front(), std::nullopt, reply.value("pin", Pin()), reply.contains("lost")};
   steps_.pop_front();
   if (outcome.was_lost || reply.contains("what")) {
     outcome.what = reply.at(outcome.was_lost ? "lost" : "what").get<std::string>();
@@ -146,8 +150,8 @@ std::vector<std::optional<std::string>> why_unavailable(const std::vector<Target
   const auto serve = [&](const Json& /*request*/, const Worker::Reply& reply) {
     Json reasons = Json::array();
     for (const auto& [backend, route] : targets) {
-      reasons.push_back(why_unavailable(route == nullptr ? Settings{.backend = backend}
-                                                         : settings_on(*route, backend))
+      reasons.push_back((route == nullptr ? why_unavailable(Settings{.backend = backend})
+                                          : why_unavailable(*route, backend))
                             .value_or(""));
     }
     reply(reasons);

@@ -1,11 +1,10 @@
 // Runs a case in a worker: the reference, and then any number of routes.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 
-#include "oracles/cases.hpp"
+#include "oracles/pins.hpp"
 #include "oracles/worker.hpp"
 
 namespace lockstep::oracles {
@@ -24,9 +23,9 @@ struct Step {
 
 struct Outcome {
   Step step;
-  std::optional<std::string> what;                  // is wrong
-  std::map<std::string, std::string> digests = {};  // of the reference's stages
-  bool was_lost = false;                            // to a crash or a hang
+  std::optional<std::string> what;  // is wrong
+  Pin pin{};                        // of the reference's stages, without the input
+  bool was_lost = false;            // to a crash or a hang
 };
 
 struct RunnerSettings {

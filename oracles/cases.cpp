@@ -10,7 +10,7 @@
 
 #include "gpu/runtime/json_file.hpp"
 #include "oracles/compare.hpp"
-#include "oracles/json_text.hpp"
+#include "oracles/json_reals.hpp"
 
 namespace lockstep::oracles {
 namespace {
@@ -35,6 +35,7 @@ Case parse_case(const Workload& workload, Json fields) {
   if (!fields.is_object() || !fields["name"].is_string()) {
     throw InputError("a case is a JSON object with a \"name\"");
   }
+  fields = untagged(std::move(fields));
   Case item{"corpus/" + fields["name"].get<std::string>(), workload.from_json(fields)};
   if (const Json how = fields.value("failure", Json()); !how.is_null()) {
     failure_format.check(how);

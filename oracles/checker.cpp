@@ -136,7 +136,11 @@ void Checker::collect_one() {
   if (outcome->step.target.route != nullptr) {
     count(*outcome);
   } else if (const auto pin = pins_.find(runner.item()->name); pin != pins_.end()) {
-    pin->second.stages = outcome->digests;
+    pin->second.stages = outcome->pin.stages;
+    pin->second.samples = outcome->pin.samples;
+  }
+  for (const auto& [stage, sample] : outcome->pin.samples) {
+    tolerances_.add(stage, sample.tolerance);
   }
   if (outcome->what) {
     on_failure_({runner.item(), outcome->step, *outcome->what});

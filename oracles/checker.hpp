@@ -5,6 +5,7 @@
 
 #include "oracles/case_runner.hpp"
 #include "oracles/pins.hpp"
+#include "oracles/tolerances.hpp"
 
 namespace lockstep::oracles {
 
@@ -54,6 +55,7 @@ class Checker {
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
   // Of the pinned cases so far. A case that lost the reference has a pin with no stages.
   [[nodiscard]] const Pins& pins() const { return pins_; }
+  [[nodiscard]] const Tolerances& tolerances() const { return tolerances_; }
 
  private:
   std::vector<Step> steps_for(const Case& item);
@@ -68,6 +70,7 @@ class Checker {
   std::deque<CaseRunner> runners_;  // the last is the card's
   std::size_t cases_ = 0;
   Pins pins_;
+  Tolerances tolerances_;
 };
 
 }  // namespace lockstep::oracles

@@ -3,8 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
 
 #include <lockstep/error.hpp>
+
+#include "oracles/json_text.hpp"
+#include "oracles/reals.hpp"
 
 namespace lockstep::oracles {
 namespace {
@@ -22,9 +28,50 @@ std::string element_or_end(const Stage& stage, std::size_t index) {
   return index < stage.size() ? stage.text_at(index) : "has ended";
 }
 
-std::size_t first_differing(const Stage& reference, const Stage& actual) {
-  const auto differing = std::ranges::mismatch(reference.bytes, actual.bytes).in1;
-  return static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+RealPair pair_at(const Stage& reference, const Stage& actual, std::size_t index) {
+  return {real_at(reference, index), real_at(actual, index), reference.element_bytes};
+}
+
+// Their elements must be of one size. With a tolerance, both are read as floating-point.
+std::optional<std::size_t> first_differing(const Stage& reference, const Stage& actual,
+                                           const std::optional<Tolerance>& tolerance) {
+  if (reference.bytes == actual.bytes) {
+    return std::nullopt;
+  }
+  if (!tolerance) {
+    const auto differing = std::ranges::mismatch(reference.bytes, actual.bytes).in1;
+    return static_cast<std::size_t>(differing - reference.bytes.begin()) / reference.element_bytes;
+  }
+  const std::size_t common = std::min(reference.size(), actual.size());
+  for (std::size_t index = 0; index < common; ++index) {
+    if (!are_within(pair_at(reference, actual, index), *tolerance)) {
+      return index;
+    }
+  }
+  return reference.size() == actual.size() ? std::nullopt : std::optional(common);
+}
+
+// A NaN's or a zero's text does not tell it from another.
+std::string with_bits(const Stage& stage, std::size_t index) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &stage.bytes[index * stage.element_bytes], stage.element_bytes);
+  return fmt::format("{} (0x{:0{}x})", stage.text_at(index), bits, 2 * stage.element_bytes);
+}
+
+std::string describe_reals(const Stage& reference, const Stage& actual, std::size_t index,
+                           std::string_view who) {
+  const RealPair pair = pair_at(reference, actual, index);
+  const Tolerance by_value = Tolerance::ulps(0);
+  if (!are_within(pair, by_value)) {
+    return fmt::format("reference {}, {} {}; {}", reference.text_at(index), who,
+                       actual.text_at(index), excess_text(pair, reference.tolerance));
+  }
+  const auto other = first_differing(reference, actual, by_value);
+  return fmt::format("reference {}, {} {}; only {} here{}", with_bits(reference, index), who,
+                     with_bits(actual, index),
+                     pair.reference == 0 ? "the sign of zero differs" : "the NaN's bits differ",
+                     other ? fmt::format(", but values differ at index {}", *other)
+                           : ", and Tolerance::ulps(0) would pass the stage");
 }
 
 std::optional<std::string> compare(const Stage& reference, const Stage* actual,
@@ -36,10 +83,19 @@ std::optional<std::string> compare(const Stage& reference, const Stage* actual,
     return fmt::format("{}: reference has {}-byte elements, {} has {}-byte ones", reference.name,
                        reference.element_bytes, who, actual->element_bytes);
   }
-  if (actual->bytes == reference.bytes) {
+  if (reference.tolerance && !actual->is_real) {
+    return fmt::format("{}: reference has floating-point elements, {} has not", reference.name,
+                       who);
+  }
+  const auto differing = first_differing(reference, *actual, reference.tolerance);
+  if (!differing) {
     return std::nullopt;
   }
-  const std::size_t index = first_differing(reference, *actual);
+  const std::size_t index = *differing;
+  if (reference.is_real && actual->is_real && index < std::min(reference.size(), actual->size())) {
+    return fmt::format("{}[{}]: {}", reference.name, index,
+                       describe_reals(reference, *actual, index, who));
+  }
   return fmt::format("{}[{}]: reference {}, {} {}", reference.name, index,
                      element_or_end(reference, index), who, element_or_end(*actual, index));
 }
@@ -58,6 +114,37 @@ std::vector<const Json*> leaves(const Json& root) {
     }
   }
   return found;
+}
+
+// As the stage's type holds it. One that is not finite may be written as the stage would show it.
+std::optional<double> expected_real(const Stage& reference, const Json& value) {
+  if (value == "nan" || value == "inf" || value == "-inf") {
+    return std::stod(value.get<std::string>());
+  }
+  if (!value.is_number()) {
+    return std::nullopt;
+  }
+  return reference.element_bytes == sizeof(float) ? value.get<float>() : value.get<double>();
+}
+
+// What to add to a report of both values, if they differ.
+std::optional<std::string> unmet(const Stage& reference, std::size_t index, const Json& value) {
+  const auto expected = reference.is_real ? expected_real(reference, value) : std::nullopt;
+  if (!expected) {
+    const std::string actual = reference.text_at(index);
+    return value == actual || value == Json::parse(actual, nullptr, false)
+               ? std::nullopt
+               : std::optional<std::string>("");
+  }
+  const RealPair pair{*expected, real_at(reference, index), reference.element_bytes};
+  if (!are_within(pair, reference.tolerance.value_or(Tolerance::ulps(0)))) {
+    return "; " + excess_text(pair, reference.tolerance);
+  }
+  if (!reference.tolerance && pair.actual == 0 &&
+      std::signbit(pair.actual) != std::signbit(pair.reference)) {
+    return "; only the sign of zero differs";
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -126,12 +213,33 @@ bool Mismatch::is_filled_with(std::byte pattern) const {
 std::optional<Mismatch> first_mismatch(const Output& reference, const Output& actual) {
   for (const Stage& stage : reference.stages()) {
     const Stage* other = actual.find(stage.name);
-    if (other != nullptr && stage.name != refusal_stage &&
-        other->element_bytes == stage.element_bytes && other->bytes != stage.bytes) {
-      return Mismatch{&stage, other, first_differing(stage, *other)};
+    if (other == nullptr || stage.name == refusal_stage ||
+        other->element_bytes != stage.element_bytes) {
+      continue;
+    }
+    if (const auto index = first_differing(stage, *other, stage.tolerance)) {
+      return Mismatch{&stage, other, *index};
     }
   }
   return std::nullopt;
+}
+
+bool are_alike(const Output& reference, const Output& a, const Output& b) {
+  const auto doubled = [](double bound) {
+    return std::min(2 * bound, std::numeric_limits<double>::max());
+  };
+  return std::ranges::equal(a.stages(), b.stages(), [&](const Stage& left, const Stage& right) {
+    const Stage* stage = reference.find(left.name);
+    if (stage == nullptr || !stage->tolerance || !left.is_real ||
+        left.element_bytes != right.element_bytes) {
+      return left.bytes == right.bytes;
+    }
+    const Tolerance& each = *stage->tolerance;
+    return !first_differing(
+        left, right,
+        each.counts_ulps() ? Tolerance::ulps(doubled(each.absolute()), each.precision())
+                           : Tolerance::within(doubled(each.absolute()), doubled(each.relative())));
+  });
 }
 
 std::string surroundings(const Mismatch& mismatch, std::string_view actual_name) {
@@ -170,10 +278,9 @@ std::optional<std::string> first_difference(const Stage& reference, const Json& 
       return fmt::format("{}[{}]: expected no more, reference {}", reference.name, index, actual);
     }
     const Json& value = *values[index];
-    if (index >= reference.size() ||
-        !(value == actual || value == Json::parse(actual, nullptr, false))) {
-      return fmt::format("{}[{}]: expected {}, reference {}", reference.name, index, value.dump(),
-                         actual);
+    if (const auto how = index < reference.size() ? unmet(reference, index, value) : "") {
+      return fmt::format("{}[{}]: expected {}, reference {}{}", reference.name, index,
+                         json_text(value), actual, *how);
     }
   }
   return std::nullopt;

@@ -20,8 +20,8 @@ Output output_or_refusal(const std::function<Output()>& compute);
 std::vector<std::string> stages_due(std::vector<std::string> all,
                                     const std::vector<std::string>& declared);
 
-// The first difference, in the reference's order: "scores[17]: reference 256, cuda 0".
-// `declared` is the route's Route::stages.
+// The first difference, in the reference's order: "scores[17]: reference 256, cuda 0". Only
+// the reference's tolerances count. `declared` is the route's Route::stages.
 std::optional<std::string> first_difference(const Output& reference, const Output& actual,
                                             std::string_view actual_name,
                                             const std::vector<std::string>& declared = {});
@@ -35,6 +35,10 @@ struct Mismatch {
   std::size_t index;
 };
 std::optional<Mismatch> first_mismatch(const Output& reference, const Output& actual);
+
+// Whether two runs gave one result: the same bytes or, where the reference has a tolerance, values
+// no further apart than two that are within it can be.
+bool are_alike(const Output& reference, const Output& a, const Output& b);
 
 // A small table of the values on either side.
 std::string surroundings(const Mismatch& mismatch, std::string_view actual_name);

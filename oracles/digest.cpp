@@ -7,6 +7,8 @@
 
 #include <lockstep/error.hpp>
 
+#include "oracles/json_reals.hpp"
+
 namespace lockstep::oracles {
 
 std::string sha256(std::span<const std::byte> bytes) {
@@ -19,7 +21,8 @@ std::string sha256(std::span<const std::byte> bytes) {
 }
 
 std::string digest(const Json& value) {
-  const std::vector<std::uint8_t> cbor = Json::to_cbor(value);
+  const std::vector<std::uint8_t> cbor =
+      has_non_finite(value) ? Json::to_cbor(tagged(value)) : Json::to_cbor(value);
   return sha256(std::as_bytes(std::span(cbor)));
 }
 

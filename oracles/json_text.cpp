@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "oracles/json_reals.hpp"
+
 namespace lockstep::oracles {
 
 std::string json_text(Json value) {
+  value = tagged(std::move(value));
   for (std::vector<Json*> pending{&value}; !pending.empty();) {
     Json& next = *pending.back();
     pending.pop_back();

@@ -6,7 +6,7 @@
 
 namespace lockstep::oracles {
 
-// On one line, with bytes as hexadecimal digits.
+// On one line, with bytes as hexadecimal digits, and NaNs and infinities tagged.
 std::string json_text(Json value);
 
 }  // namespace lockstep::oracles

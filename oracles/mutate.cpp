@@ -1,5 +1,8 @@
 #include "oracles/mutate.hpp"
 
+#include <cmath>
+#include <limits>
+
 #include "oracles/sequence.hpp"
 
 namespace lockstep::oracles {
@@ -8,6 +11,21 @@ namespace {
 std::uint64_t near_a_limit(Choices& choices, std::uint64_t value) {
   return choices.one_in(2) ? choices.size(1 << 16)
                            : value + choices.below(5) - std::min<std::uint64_t>(value, 2);
+}
+
+// It stays finite and at most doubles: a tolerance holds only for inputs like the generator's.
+double near_real(Choices& choices, double value) {
+  if (!std::isfinite(value)) {
+    return choices.pick({0.0, 1.0, -value});
+  }
+  const auto single = static_cast<float>(value);
+  const bool is_single = single == value;
+  const double largest =
+      is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const double neighbour = is_single ? std::nextafter(single, 0.0F) : std::nextafter(value, 0.0);
+  return choices.pick({0.0, -0.0, -value, value / 2,
+                       std::abs(value) <= largest / 2 ? value * 2 : value, std::round(value),
+                       neighbour});
 }
 
 Json fresh_element(Choices& choices, const Json& sequence, const Json::array_t& elements) {
@@ -55,7 +73,7 @@ void edit(Choices& choices, Json& value) {
   } else if (value.is_number_integer()) {
     value = near_a_limit(choices, value < 0 ? 0 : value.get<std::uint64_t>());
   } else if (value.is_number()) {
-    value = value.get<double>() * choices.pick({-1.0, 0.0, 0.5, 2.0});
+    value = near_real(choices, value);
   } else if (auto elements = elements_of(value)) {
     edit_sequence(choices, value, std::move(*elements));
   }

@@ -8,40 +8,77 @@
 
 #include "gpu/runtime/json_file.hpp"
 #include "oracles/digest.hpp"
+#include "oracles/tolerances.hpp"
 #include "oracles/whole_file.hpp"
 
 namespace lockstep::oracles {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pin, input, stages)
-
 namespace {
 
-std::string describe_change(const Pin& stored, const Pin& current) {
-  if (stored.input != current.input) {
-    return "the input is not the one that was pinned";
-  }
-  std::map<std::string, std::string> changed;
-  std::ranges::set_symmetric_difference(stored.stages, current.stages,
-                                        std::inserter(changed, changed.end()));
-  std::vector<std::string> names;
-  std::ranges::transform(changed, std::back_inserter(names),
-                         [](const auto& stage) { return printable(stage.first); });
-  return fmt::format("the reference no longer gives the pinned {}", fmt::join(names, ", "));
+std::string tolerance_text(const Pin& pin, const std::string& stage) {
+  const auto sample = pin.samples.find(stage);
+  return sample == pin.samples.end() ? "none" : text_of(sample->second.tolerance);
 }
 
 }  // namespace
+
+void to_json(Json& json, const Pin& pin) {
+  json = {{"input", pin.input}, {"stages", pin.stages}};
+  if (!pin.samples.empty()) {
+    json["samples"] = pin.samples;
+  }
+}
+
+void from_json(const Json& json, Pin& pin) {
+  json.at("input").get_to(pin.input);
+  json.at("stages").get_to(pin.stages);
+  pin.samples = json.value("samples", decltype(pin.samples)());
+}
 
 std::string input_digest(const Workload& workload, const Case& item) {
   // A corpus case is pinned as written, so that a field added to the input leaves old pins valid.
   return item.written.is_null() ? digest(workload.to_json(item.input)) : digest(item.written);
 }
 
-Pin make_pin(const Workload& workload, const Case& item, const Output& reference) {
-  Pin pin{input_digest(workload, item), {}};
+Pin make_pin(std::string input, const Output& reference) {
+  Pin pin{std::move(input), {}};
   for (const Stage& stage : reference.stages()) {
     pin.stages[stage.name] = sha256(stage.bytes);
+    if (stage.tolerance) {
+      pin.samples[stage.name] = StageSample::of(stage);
+    }
   }
   return pin;
+}
+
+std::optional<std::string> pin_change(const Pin& stored, const Pin& current) {
+  if (stored.input != current.input) {
+    return "the input is not the one that was pinned";
+  }
+  std::map<std::string, std::string> stages = stored.stages;
+  stages.insert(current.stages.begin(), current.stages.end());
+  std::vector<std::string> changed;
+  for (const auto& [stage, digest] : stages) {
+    const std::string name = printable(stage);
+    const std::string before = tolerance_text(stored, stage);
+    const std::string now = tolerance_text(current, stage);
+    const bool is_in_both = stored.stages.contains(stage) && current.stages.contains(stage);
+    if (is_in_both && before != now) {
+      return fmt::format("the tolerance of {} was {}, and is {}", name, before, now);
+    }
+    if (is_in_both && stored.samples.contains(stage)) {
+      if (const auto how =
+              sample_change(name, stored.samples.at(stage), current.samples.at(stage))) {
+        changed.push_back(fmt::format("{} ({})", name, *how));
+      }
+    } else if (!is_in_both || digest != current.stages.at(stage)) {
+      changed.push_back(name);
+    }
+  }
+  if (changed.empty()) {
+    return std::nullopt;
+  }
+  return fmt::format("the reference no longer gives the pinned {}", fmt::join(changed, ", "));
 }
 
 Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, const Pins& stored,
@@ -49,12 +86,15 @@ Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, con
   Pins pins = std::move(known);
   const auto add = [&](const Case& item) {
     if (!pins.contains(item.name)) {
-      pins[item.name] = make_pin(workload, item, reference_output(workload, item));
+      pins[item.name] = make_pin(input_digest(workload, item), reference_output(workload, item));
     }
   };
   std::ranges::for_each(corpus, add);
   for (std::size_t index = 0; index < pinned_generated_cases; ++index) {
-    add(generated_case(workload, default_seed, index));
+    Case item = generated_case(workload, default_seed, index);
+    // As a worker gets it: JSON holds a float as a double, which quiets a signalling NaN.
+    item.input = workload.from_json(workload.to_json(item.input));
+    add(item);
   }
   for (const auto& shape : workload.shapes) {
     const auto kept = stored.find(case_name(shape));
@@ -67,6 +107,12 @@ Pins current_pins(const Workload& workload, const std::vector<Case>& corpus, con
       pins[case_name(shape)] = {};
     }
   }
+  for (auto& [name, pin] : pins) {
+    if (const auto kept = stored.find(name);
+        kept != stored.end() && !pin_change(kept->second, pin)) {
+      pin = kept->second;
+    }
+  }
   return pins;
 }
 
@@ -76,9 +122,8 @@ std::vector<std::string> pin_differences(const Pins& stored, const Pins& current
     const auto found = stored.find(name);
     if (found == stored.end()) {
       differences.push_back(fmt::format("{}: it has no pin", printable(name)));
-    } else if (found->second != pin) {
-      differences.push_back(
-          fmt::format("{}: {}", printable(name), describe_change(found->second, pin)));
+    } else if (const auto change = pin_change(found->second, pin)) {
+      differences.push_back(fmt::format("{}: {}", printable(name), *change));
     }
   }
   for (const auto& [name, pin] : stored) {

@@ -1,8 +1,11 @@
 #include "oracles/shrink.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "oracles/attempt.hpp"
+#include "oracles/json_reals.hpp"
 #include "oracles/sequence.hpp"
 
 namespace lockstep::oracles {
@@ -10,6 +13,25 @@ namespace {
 
 constexpr int tries_to_recur = 3;
 constexpr std::size_t max_simplified_one_by_one = 64;
+
+// Simplest first. None has more significant bits than the value, so a float can hold each.
+std::vector<double> plain_reals(double value) {
+  std::vector<double> plain{0, 1, -1};
+  if (std::isnan(value)) {
+    plain.push_back(std::numeric_limits<double>::quiet_NaN());
+  } else if (std::isinf(value) || value == 0) {
+    plain.push_back(std::abs(value));
+  } else {
+    const int exponent = std::ilogb(value);
+    for (const int nearer_one : {exponent / 8, exponent / 2, exponent - exponent / 8}) {
+      plain.push_back(std::ldexp(std::copysign(1.0, value), nearer_one));
+    }
+    for (const int bits : {0, 1, 3, 7, 15, 23, 39}) {
+      plain.push_back(std::ldexp(std::trunc(std::ldexp(value, bits - exponent)), exponent - bits));
+    }
+  }
+  return plain;
+}
 
 class Shrinker {
  public:
@@ -176,6 +198,12 @@ class Shrinker {
   void shrink_value(const Json value, const Try& try_value) {
     if (value.is_number_integer() && value > 0) {
       lower(value.get<std::uint64_t>(), try_value);
+    } else if (value.is_number_float()) {
+      for (const double plain : plain_reals(value)) {
+        if (are_identical(plain, value) || try_value(plain)) {
+          break;
+        }
+      }
     } else if ((value.is_number() && value != 0) || value == true) {
       try_value(value.is_boolean() ? Json(false) : Json(0));
     } else if (auto elements = elements_of(value)) {
@@ -183,7 +211,9 @@ class Shrinker {
         return try_value(from_elements(value, list));
       };
       remove_runs(*elements, elements->size(), try_list);
-      simplify_elements(*elements, value.is_string() ? Json("A") : Json(0), try_list);
+      const Json zero =
+          !elements->empty() && elements->front().is_number_float() ? Json(0.0) : Json(0);
+      simplify_elements(*elements, value.is_string() ? Json("A") : zero, try_list);
     }
   }
 
@@ -200,7 +230,7 @@ class Shrinker {
         Json::array_t plainer = list;
         std::ranges::fill(std::span(plainer).subspan(first, std::min(run, list.size() - first)),
                           plain);
-        if (plainer != list && try_list(plainer)) {
+        if (!std::ranges::equal(plainer, list, are_identical) && try_list(plainer)) {
           list = std::move(plainer);
         }
       }

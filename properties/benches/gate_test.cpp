@@ -91,6 +91,31 @@ TEST_F(Gate, AChangedDigestFailsUnlessItIsThePin) {
   expect(row, changed, "", 0, "; the output has changed with its pin");
 }
 
+TEST_F(Gate, WithinAToleranceBytesMayChangeButNotWhatTheyWereHeldTo) {
+  row.tolerance = "sum within 4 ULPs";
+  row.reference = "reference";
+  Row other = row;
+  other.digest = "other";
+  expect(row, other, "", 0, "Rows: 1 unchanged.");
+  expect(row, other, "", 0, "| 1 | w: sum within 4 ULPs |");
+  other.reference = "moved";
+  expect(row, other, "", 1, "changed digest");
+  row.pin = other.pin = "pin";
+  expect(row, other, "", 0, "Rows: 1 unchanged.");
+  other.pin = "new";
+  expect(row, other, "", 0, "Rows: 1 repinned.");
+}
+
+TEST_F(Gate, AChangedToleranceAlwaysFails) {
+  row.pin = row.digest;
+  Row loose = row;
+  loose.tolerance = "sum within 8 ULPs";
+  expect(row, loose, "--accept '*'", 1,
+         "**changed tolerance** | w/s/cuda/r | from none to sum within 8 ULPs");
+  row.tolerance = "sum within 4 ULPs";
+  expect(row, loose, "", 1, "from sum within 4 ULPs to sum within 8 ULPs");
+}
+
 TEST_F(Gate, ARowGoneOrInErrorFailsAndOnlyTheFirstCanBeAccepted) {
   expect(row, timed_row("t", 1e-3), "", 1, "**gone** | w/s/cuda/r");
   expect(row, timed_row("t", 1e-3), "--accept 'w/s/*'", 0, "1 accepted, 1 new");

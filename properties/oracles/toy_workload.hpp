@@ -99,10 +99,10 @@ class ToyHarness : public testing::Test {
   }
 
   template <class Options>
-  static Printed run(cli::Status (*command)(const Registry&, const Options&),
-                     const Options& options) {
+  Printed run(cli::Status (*command)(const Registry&, const Options&),
+              const Options& options) const {
     Registry registry;
-    registry.add<Toy>();
+    enrol(registry);
     testing::internal::CaptureStdout();
     testing::internal::CaptureStderr();
     Printed printed{cli::Status::bad_input, ""};
@@ -116,6 +116,7 @@ class ToyHarness : public testing::Test {
   }
 
   TemporaryFolder corpus;
+  std::function<void(Registry&)> enrol = &Registry::add<Toy>;
 };
 
 }  // namespace lockstep::tests

@@ -14,11 +14,21 @@ using benches::Verdict;
 // GitHub takes 65,536 characters, and escaping makes a byte at most four.
 constexpr std::size_t max_table_bytes = 12'000;
 constexpr std::size_t max_text = 300;
+constexpr std::size_t max_tolerances = 8;
 
-constexpr std::array verdict_names{"in error",           "changed digest", "gone",
-                                   "more work",          "slower",         "too noisy to tell",
-                                   "times not compared", "unpinned input", "accepted",
-                                   "repinned",           "improved",       "new",
+constexpr std::array verdict_names{"in error",
+                                   "changed digest",
+                                   "changed tolerance",
+                                   "gone",
+                                   "more work",
+                                   "slower",
+                                   "too noisy to tell",
+                                   "times not compared",
+                                   "unpinned input",
+                                   "accepted",
+                                   "repinned",
+                                   "improved",
+                                   "new",
                                    "unchanged"};
 
 std::string name_of(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
@@ -38,7 +48,7 @@ void add_rows(Document& document, std::vector<Judgement> judgements) {
   });
   Table table{{{"Verdict"}, {"Row"}, {"Detail"}}};
   std::size_t bytes = 0;
-  for (const auto& [row, verdict, detail] : judgements) {
+  for (const auto& [row, verdict, detail, tolerance] : judgements) {
     const std::vector<Cell> cells{{name_of(verdict), fails(verdict) ? Tone::bad : Tone::plain},
                                   {fmt::format("{:.{}}", row, max_text)},
                                   {fmt::format("{:.{}}", detail, max_text)}};
@@ -54,6 +64,26 @@ void add_rows(Document& document, std::vector<Judgement> judgements) {
   }
   if (left_out > 0) {
     document.emplace_back(Paragraph{fmt::format("And {} more.", left_out)});
+  }
+}
+
+void add_tolerances(Document& document, const std::vector<Judgement>& judgements) {
+  std::map<std::string, std::size_t> rows;
+  for (const Judgement& judgement : judgements) {
+    if (!judgement.tolerance.empty()) {
+      ++rows[judgement.tolerance];
+    }
+  }
+  Table table{{{"Rows", true}, {"Verified within a tolerance"}}};
+  for (const auto& [tolerance, count] : rows) {
+    if (table.rows.size() == max_tolerances) {
+      table.rows.push_back({{}, {fmt::format("and {} more", rows.size() - max_tolerances)}});
+      break;
+    }
+    table.rows.push_back({{std::to_string(count)}, {fmt::format("{:.{}}", tolerance, max_text)}});
+  }
+  if (!rows.empty()) {
+    document.emplace_back(std::move(table));
   }
 }
 
@@ -86,6 +116,7 @@ Document gate_summary(const std::vector<Judgement>& judgements, const Machine& b
   });
   document.emplace_back(Paragraph{fmt::format("Rows: {}.", fmt::join(totals, ", "))});
   add_rows(document, judgements);
+  add_tolerances(document, judgements);
   return document;
 }
 

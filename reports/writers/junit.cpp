@@ -7,6 +7,8 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "oracles/tolerances.hpp"
+
 namespace lockstep::reports {
 namespace {
 
@@ -30,6 +32,13 @@ class Suite {
     for (const char* counter : {"tests", "failures", "errors", "skipped"}) {
       node_.append_attribute(counter) = 0;
     }
+  }
+
+  // Before any test.
+  void set_property(const char* name, const std::string& value) {
+    pugi::xml_node property = node_.append_child("properties").append_child("property");
+    property.append_attribute("name") = name;
+    property.append_attribute("value") = as_text(value).c_str();
   }
 
   // `result` is "failure", "error", "skipped", or empty for a pass.
@@ -69,6 +78,11 @@ std::string details_for(const Json& workload, const Json& backend, const Json& r
 
 void add_workload(pugi::xml_node suites, const Json& workload) {
   Suite suite(suites, workload.at("name"));
+  oracles::Tolerances tolerances;
+  tolerances.add(workload.at("tolerances"));
+  if (const std::string text = tolerances.text(); !text.empty()) {
+    suite.set_property("tolerance", text);
+  }
   if (const std::string details = details_for(workload, "reference", ""); !details.empty()) {
     suite.add("reference", "failure", "the reference failed", details);
   }
