@@ -8,8 +8,10 @@
 #include "cli/file_walk.hpp"
 #include "cli/terminal.hpp"
 #include "gpu/runtime/json_file.hpp"
+#include "gpu/runtime/machine.hpp"
 #include "oracles/whole_file.hpp"
 #include "reports/writers/junit.hpp"
+#include "reports/writers/shards.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -40,7 +42,8 @@ class Check {
     }
     progress_.clear();
     failures.shrink_and_print();
-    report_.add_workload(workload, checker.cells(), failures);
+    report_.add_workload(workload, checker, failures);
+    report_.set_cases(cases_);
     if (pin_differences) {
       report_.add_pins(*pin_differences);
     }
@@ -61,6 +64,7 @@ class Check {
     }
     Json run = report_.run_file();
     run.update({{"seed", options_->seed},
+                {"build", Machine::with_card("").build},
                 {"shard", {options_->shard.number, options_->shard.count}},
                 {"gaps", gaps_},
                 {"status", status}});
@@ -151,8 +155,8 @@ class Check {
       if (cell.passed + cell.failed > 0) {
         ran.insert(cell.target.backend);
       } else if (!cell.unavailable && options_->inputs.empty() && options_->shard.count == 1) {
-        gaps_.push_back(fmt::format("no case of {} reached the {} route {}", workload.name,
-                                    name(cell.target.backend), cell.target.route->name));
+        gaps_.push_back(reports::unreached_route(workload.name, name(cell.target.backend),
+                                                 cell.target.route->name));
       }
     }
     for (const auto* demanded : {&options_->required, &options_->run.backends}) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <lockstep/input_file.hpp>
+
 #include "gpu/runtime/json_file.hpp"
 #include "oracles/attempt.hpp"
 
@@ -31,11 +33,13 @@ CheckReport::CheckReport(const Backends& backends, bool hides_inputs)
   }
 }
 
-void CheckReport::add_workload(const Workload& workload, const std::vector<oracles::Cell>& cells,
+void CheckReport::add_workload(const Workload& workload, const oracles::Checker& checker,
                                const Failures& failures) {
   failed_ = failed_ || failures.count() > 0;
-  Json& entry = run_["workloads"].emplace_back(
-      Json{{"name", workload.name}, {"routes", Json::array()}, {"failures", Json::array()}});
+  Json& entry = run_["workloads"].emplace_back(Json{{"name", workload.name},
+                                                    {"routes", Json::array()},
+                                                    {"failures", Json::array()},
+                                                    {"tolerances", checker.tolerances().json()}});
   for (const auto& [failure, text, saved] : failures.reported()) {
     Json& json = entry["failures"].emplace_back(target_json(failure.step.target));
     json.update({{"case", hides_inputs_ ? "an input file" : failure.item->name},
@@ -47,10 +51,13 @@ void CheckReport::add_workload(const Workload& workload, const std::vector<oracl
   fmt::print("\n");
   fmt::print(columns, workload.name, "route", "passed", "failed", "not run");
   std::map<std::string, std::size_t> reasons;
-  for (const oracles::Cell& cell : cells) {
+  for (const oracles::Cell& cell : checker.cells()) {
     entry["routes"]
         .emplace_back(target_json(cell.target))
-        .update({{"passed", cell.passed}, {"failed", cell.failed}, {"not_run", cell.not_run}});
+        .update({{"passed", cell.passed},
+                 {"failed", cell.failed},
+                 {"not_run", cell.not_run},
+                 {"is_due", !cell.unavailable && !hides_inputs_}});
     if (backends_->missing.contains(cell.target.backend)) {
       continue;
     }
@@ -67,6 +74,13 @@ void CheckReport::add_workload(const Workload& workload, const std::vector<oracl
   for (const auto& [reason, count] : reasons) {
     fmt::print("{} not run: {}\n", count, reason);
   }
+  if (const std::string text = checker.tolerances().text(); !text.empty()) {
+    fmt::print("tolerance: {}\n", printable(text));
+  }
+}
+
+void CheckReport::set_cases(std::uint64_t in_all_shards) {
+  run_["workloads"].back()["cases"] = in_all_shards;
 }
 
 void CheckReport::add_pins(const std::vector<std::string>& differences) {

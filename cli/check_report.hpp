@@ -11,10 +11,11 @@ class CheckReport {
   // With `hides_inputs` the cases are the user's files, of which the run file shows nothing.
   CheckReport(const Backends& backends, bool hides_inputs);
 
-  void add_workload(const Workload& workload, const std::vector<oracles::Cell>& cells,
+  void add_workload(const Workload& workload, const oracles::Checker& checker,
                     const Failures& failures);
-  // For the last workload added.
+  // These are for the last workload added.
   void add_pins(const std::vector<std::string>& differences);
+  void set_cases(std::uint64_t in_all_shards);
   void print_summary() const;
 
   [[nodiscard]] bool failed() const { return failed_; }

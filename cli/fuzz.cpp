@@ -84,7 +84,7 @@ Status fuzz(const Registry& registry, const FuzzOptions& options) {
     checker.finish();
     progress.clear();
     failures.shrink_and_print();
-    report.add_workload(*workload, checker.cells(), failures);
+    report.add_workload(*workload, checker, failures);
   }
   report.print_summary();
   if (report.failed()) {

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/standard_input.hpp"
+#include "cli/terminal.hpp"
 #include "gpu/runtime/json_file.hpp"
 #include "oracles/whole_file.hpp"
 #include "reports/writers/parity.hpp"
@@ -42,7 +43,17 @@ Status report(const ReportOptions& options) {
   } else {
     fmt::print("{}", text);
   }
-  return Status::passed;
+  for (const std::string& run : parity.failed_runs()) {
+    complain(run + " failed");
+  }
+  const std::set<std::string> gaps = parity.gaps();
+  for (const std::string& gap : gaps) {
+    complain(printable(gap));
+  }
+  if (!parity.failed_runs().empty()) {
+    return Status::mismatch;
+  }
+  return gaps.empty() ? Status::passed : Status::could_not_run;
 }
 
 }  // namespace lockstep::cli

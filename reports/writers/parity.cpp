@@ -10,9 +10,22 @@ namespace lockstep::reports {
 
 void Parity::add(const Json& run) {
   check_format.check(run);
-  gaps_.merge(run.at("gaps").get<std::set<std::string>>());
+  shards_.add(run);
+  const Json& shard = run.at("shard");
+  const std::string who = shard[1] == 1
+                              ? "a run of check"
+                              : fmt::format("shard {}/{}", shard[0].dump(), shard[1].dump());
+  for (const std::string gap : run.at("gaps")) {
+    gaps_.insert(shard[1] == 1 ? gap : fmt::format("in {}, {}", who, gap));
+  }
+  if (run.at("status") == 1) {
+    failed_runs_.insert(who);
+  } else if (run.at("status") != 0 && run.at("gaps").empty()) {
+    gaps_.insert(who + " could not read an input");
+  }
   for (const Json& entry : run.at("workloads")) {
     Workload& workload = workloads_[entry.at("name")];
+    workload.tolerances.add(entry.at("tolerances"));
     for (const Json& cell : entry.at("routes")) {
       const std::string route = cell.at("route");
       const std::string backend = cell.at("backend");
@@ -42,6 +55,13 @@ void Parity::add(const Json& run) {
   }
 }
 
+std::set<std::string> Parity::gaps() const {
+  const std::vector<std::string> of_shards = shards_.gaps();
+  std::set<std::string> all = gaps_;
+  all.insert(of_shards.begin(), of_shards.end());
+  return all;
+}
+
 Cell Parity::cell_of(const Tally& tally) {
   if (tally.passed + tally.failed == 0) {
     return {"not run", Tone::doubtful};
@@ -58,14 +78,18 @@ void Parity::add_to(Document& document) const {
     return;
   }
   document.emplace_back(Heading{2, "Parity"});
-  document.emplace_back(Paragraph{
-      "Cases on which each route gave the reference's bytes. The emulator is not a GPU. A blank "
-      "cell is a route that its back end does not have."});
-  for (const std::string& gap : gaps_) {
+  document.emplace_back(
+      Paragraph{"Cases on which each route gave the reference's bytes, or was within a tolerance "
+                "shown here. The emulator is not a GPU. A blank "
+                "cell is a route that its back end does not have."});
+  for (const std::string& gap : gaps()) {
     document.emplace_back(Paragraph{"Incomplete: " + gap, Tone::doubtful});
   }
   for (const auto& [name, workload] : workloads_) {
     document.emplace_back(Heading{3, name});
+    if (const std::string text = workload.tolerances.text(); !text.empty()) {
+      document.emplace_back(Paragraph{fmt::format("Tolerance: {}.", text)});
+    }
     if (!workload.failures.rows.empty()) {
       document.emplace_back(workload.failures);
     }
