@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(lockstep VERSION 0.1.0 LANGUAGES CXX)
+project(lockstep VERSION 0.1.0
+  DESCRIPTION "Conformance and benchmarking harness for CUDA kernels" LANGUAGES CXX)
 
 option(LOCKSTEP_CUDA "Build the cuda back end if nvcc is found" ON)
+option(LOCKSTEP_PROGRAM "Build the lockstep program and its install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_FUZZ "Build the libFuzzer targets, and all that they link, with sanitizers (clang)" OFF)
 
@@ -11,6 +13,8 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+elseif(NOT LOCKSTEP_PROGRAM)
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only what the project links is built
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -37,7 +41,6 @@ endif()
 find_package(benchmark REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(CLI11 REQUIRED)
-find_package(date REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -47,8 +50,10 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
 include(cmake/LockstepKernels.cmake)
+include(cmake/LockstepWorkloads.cmake)
 
 add_compile_options(
+  $<$<CONFIG:>:-O2>  # in a project with no build type
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 if(LOCKSTEP_FUZZ)
@@ -65,6 +70,9 @@ add_subdirectory(oracles)
 add_subdirectory(benches)
 add_subdirectory(reports)
 add_subdirectory(cli)
+if(LOCKSTEP_PROGRAM AND NOT LOCKSTEP_FUZZ)
+  include(cmake/Install.cmake)
+endif()
 if(LOCKSTEP_TESTS)
   enable_testing()
   add_subdirectory(properties)

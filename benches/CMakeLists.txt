@@ -2,7 +2,7 @@
 add_library(lockstep_runs STATIC figures.cpp gate.cpp row.cpp run_file.cpp slowdown.cpp)
 target_link_libraries(lockstep_runs
   PUBLIC lockstep::runtime nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers fmt::fmt)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt)
 
 lockstep_add_kernels(lockstep_ceiling_kernels ceiling_kernels.cu)
 add_library(lockstep_benches STATIC
@@ -11,6 +11,10 @@ add_library(lockstep_benches STATIC
 target_link_libraries(lockstep_benches
   PUBLIC lockstep_oracles lockstep_runs
   PRIVATE lockstep_ceiling_kernels benchmark::benchmark)
+
+if(NOT LOCKSTEP_PROGRAM)
+  return()
+endif()
 
 find_library(EDLIB edlib REQUIRED)
 find_library(PARASAIL parasail REQUIRED)
@@ -31,10 +35,8 @@ if(EXISTS ${LOCKSTEP_LLVM}/lib/libclangLex.a AND EXISTS ${LOCKSTEP_LLVM}/lib/lib
   target_include_directories(lockstep_clang_scanner SYSTEM PRIVATE ${LOCKSTEP_LLVM}/include)
   target_link_libraries(lockstep_clang_scanner PRIVATE lockstep::headers ${clang_libraries})
   target_link_options(lockstep_clang_scanner PRIVATE LINKER:--gc-sections,--exclude-libs=ALL)
-  add_dependencies(lockstep_peers lockstep_clang_scanner)
+  _lockstep_load_modules(lockstep_peers lockstep_clang_scanner)
   target_compile_definitions(lockstep_peers PRIVATE
     LOCKSTEP_CLANG_MODULE="$<TARGET_FILE_NAME:lockstep_clang_scanner>")
   target_link_libraries(lockstep_peers PRIVATE ${CMAKE_DL_LIBS})
-  target_link_options(lockstep_peers INTERFACE
-    "LINKER:-rpath,$<TARGET_FILE_DIR:lockstep_clang_scanner>")
 endif()

@@ -35,6 +35,9 @@ bool is_benchmarked_on(const AnyRoute& route, bool is_peer, Backend backend) {
 
 // A card is not asked here: the caller has found it present, and this process must not open it.
 std::optional<std::string> excuse_for(const Benchmark& benchmark) {
+  if (auto reason = oracles::why_not_built(*benchmark.route, benchmark.settings.backend)) {
+    return reason;
+  }
   Settings on_host = benchmark.settings;
   on_host.backend = Backend::host;
   const auto& declines = benchmark.route->declines;

@@ -1,10 +1,15 @@
 # The commands that work on any registry.
-add_library(lockstep_commands STATIC
+add_library(lockstep_harness STATIC
   bench.cpp check.cpp check_report.cpp chosen_card.cpp command_line.cpp failures.cpp file_walk.cpp fuzz.cpp gate.cpp list.cpp pin.cpp
-  replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
-target_link_libraries(lockstep_commands PUBLIC lockstep_benches PRIVATE lockstep_reports CLI11::CLI11 TBB::tbb)
+  program.cpp replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
+add_library(lockstep::harness ALIAS lockstep_harness)
+target_link_libraries(lockstep_harness PUBLIC lockstep_benches PRIVATE lockstep_reports $<BUILD_INTERFACE:CLI11::CLI11> TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+
+if(NOT LOCKSTEP_PROGRAM)
+  return()
+endif()
 
 add_library(lockstep_macro_file STATIC macro_file.cpp)
 target_link_libraries(lockstep_macro_file
@@ -16,9 +21,9 @@ add_library(lockstep_run_commands STATIC
   run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
   similarity_lines.cpp trace_lines.cpp)
 target_link_libraries(lockstep_run_commands
-  PUBLIC lockstep_commands
+  PUBLIC lockstep_harness
   PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files lockstep::trace_files
-          lockstep_macro_file CLI11::CLI11 TBB::tbb)
+          lockstep_macro_file $<BUILD_INTERFACE:CLI11::CLI11> TBB::tbb)
 
 add_library(lockstep_shipped STATIC shipped_workloads.cpp)
 target_link_libraries(lockstep_shipped PUBLIC lockstep_peers)

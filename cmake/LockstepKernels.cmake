@@ -9,17 +9,24 @@ function(lockstep_add_kernels name)
   _lockstep_add_emulator_module(${name} ${ARGN})
 
   add_library(${name} INTERFACE)
-  add_dependencies(${name} ${name}_emulator)
-  # The emulator and the module are loaded by name.
-  target_link_options(${name} INTERFACE
-    "LINKER:-rpath,$<TARGET_FILE_DIR:${name}_emulator>"
-    "LINKER:-rpath,$<TARGET_FILE_DIR:lockstep::emulator>")
+  _lockstep_load_modules(${name} ${name}_emulator)
   target_link_libraries(${name} INTERFACE lockstep::runtime)
-  if(CMAKE_CUDA_COMPILER_LOADED)
+  get_target_property(has_cuda lockstep::runtime LOCKSTEP_WITH_CUDA)
+  if(has_cuda)
     add_library(${name}_cuda STATIC ${ARGN})
     target_link_libraries(${name}_cuda PRIVATE ${name}_options lockstep::runtime)
     target_link_libraries(${name} INTERFACE ${name}_cuda)
   endif()
+endfunction()
+
+# The emulator and the module are loaded by name, so what links the target needs their folders on
+# its run path. The lockstep program, which is installed, has its own.
+function(_lockstep_load_modules target module)
+  add_dependencies(${target} ${module})
+  set(wanted "$<NOT:$<BOOL:$<TARGET_PROPERTY:LOCKSTEP_HAS_RUN_PATH>>>")
+  target_link_options(${target} INTERFACE
+    "$<BUILD_INTERFACE:$<${wanted}:LINKER:-rpath,$<TARGET_FILE_DIR:${module}>>>"
+    "$<${wanted}:LINKER:-rpath,$<TARGET_FILE_DIR:lockstep::emulator>>")
 endfunction()
 
 function(_lockstep_add_emulator_module name)
@@ -28,14 +35,19 @@ function(_lockstep_add_emulator_module name)
   set(sources)
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_VARIABLE stem)
+    set(base ${CMAKE_CURRENT_SOURCE_DIR})
+    cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${source} is_generated)
+    if(is_generated)
+      set(base ${CMAKE_CURRENT_BINARY_DIR})
+    endif()
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${base} OUTPUT_VARIABLE stem)
     string(MAKE_C_IDENTIFIER ${stem} stem)
     file(CONFIGURE OUTPUT ${folder}/${stem}.cpp CONTENT "#include \"@source@\"  // NOLINT\n" @ONLY)
     list(APPEND sources ${folder}/${stem}.cpp)
   endforeach()
 
   add_library(${name}_emulated OBJECT ${sources})
-  target_link_libraries(${name}_emulated PRIVATE ${name}_options lockstep::emulator_dialect)
+  target_link_libraries(${name}_emulated PRIVATE lockstep::emulator_dialect ${name}_options)
   set_target_properties(${name}_emulated PROPERTIES
     POSITION_INDEPENDENT_CODE ON LOCKSTEP_EMULATED ON)
 
@@ -48,7 +60,8 @@ function(_lockstep_add_emulator_module name)
     VERBATIM)
 
   add_library(${name}_emulator MODULE ${aliases})
-  target_link_libraries(${name}_emulator PRIVATE ${name}_emulated lockstep::emulator_module)
+  target_link_libraries(${name}_emulator
+    PRIVATE ${name}_emulated ${name}_options lockstep::emulator_module)
   target_link_options(${name}_emulator PRIVATE "-Wl,@${aliases}")
   set_target_properties(${name}_emulator PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}.emulator LINK_DEPENDS ${aliases} LINKER_LANGUAGE CXX)

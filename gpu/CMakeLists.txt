@@ -1,6 +1,7 @@
 add_library(lockstep_headers INTERFACE)
 add_library(lockstep::headers ALIAS lockstep_headers)
-target_include_directories(lockstep_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(lockstep_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(lockstep_headers INTERFACE cxx_std_20)
 # CMake 3.25 does not know that nvcc has C++20. Kernels use constexpr parts of the standard library.
 target_compile_options(lockstep_headers INTERFACE

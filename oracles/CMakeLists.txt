@@ -1,10 +1,21 @@
 add_library(lockstep_oracles STATIC
   attempt.cpp backends.cpp case_runner.cpp cases.cpp checker.cpp compare.cpp digest.cpp
-  guarded_device.cpp guards.cpp json.cpp json_text.cpp mutate.cpp pins.cpp registry.cpp
+  guarded_device.cpp guards.cpp json.cpp json_text.cpp mutate.cpp parity.cpp pins.cpp registry.cpp
+  json_reals.cpp reals.cpp stage_sample.cpp
   saved_failure.cpp shrink.cpp whole_file.cpp worker.cpp)
 target_link_libraries(lockstep_oracles
   PUBLIC lockstep::runtime fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers OpenSSL::Crypto TBB::tbb)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::Crypto TBB::tbb)
+
+# What an adapter's header needs in each of its builds.
+add_library(lockstep_adapter INTERFACE)
+add_library(lockstep::adapter ALIAS lockstep_adapter)
+target_link_libraries(lockstep_adapter
+  INTERFACE lockstep::headers fmt::fmt nlohmann_json::nlohmann_json)
+
+if(NOT LOCKSTEP_PROGRAM)
+  return()
+endif()
 
 add_library(lockstep_adapters STATIC
   workloads/directives.cpp workloads/directives_generator.cpp workloads/directives_grammar.cpp

@@ -17,6 +17,11 @@ std::optional<std::string> why_unavailable(const Settings& settings) {
   }
 }
 
+std::optional<std::string> why_unavailable(const Route<Workload::Input>& route, Backend backend) {
+  const auto reason = why_not_built(route, backend);
+  return reason ? reason : why_unavailable(settings_on(route, backend));
+}
+
 void require(Backend backend) {
   if (const auto reason = why_unavailable({.backend = backend})) {
     throw Unavailable(fmt::format("{} is required, but cannot run: {}", name(backend), *reason));

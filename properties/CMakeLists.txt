@@ -6,22 +6,26 @@ lockstep_add_kernels(lockstep_test_kernels
 
 lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
 add_executable(lockstep_wrong wrong/main.cpp)
-target_link_libraries(lockstep_wrong PRIVATE lockstep_commands lockstep_wrong_kernels)
+target_link_libraries(lockstep_wrong PRIVATE lockstep_harness lockstep_wrong_kernels)
 
 # For scripts/gate-rates.
 add_executable(lockstep_slowed benches/slowed.cpp)
-target_link_libraries(lockstep_slowed PRIVATE lockstep_commands lockstep_adapters)
+target_link_libraries(lockstep_slowed PRIVATE lockstep_harness lockstep_adapters)
 
 add_executable(lockstep_tests
   benches/bench_test.cpp
   benches/gate_test.cpp
+  cli/device_test.cpp
   cli/failures_test.cpp
   cli/harness_commands_test.cpp
+  cli/interruptions_test.cpp
+  cli/reader_limits_test.cpp
   cli/run_directives_test.cpp
   cli/run_encoding_test.cpp
   cli/run_scan_test.cpp
   cli/run_similarity_test.cpp
   cli/run_trace_test.cpp
+  cli/slurm_recipe_test.cpp
   directives/compilers_test.cpp
   directives/library_test.cpp
   directives/rules_test.cpp
@@ -34,11 +38,14 @@ add_executable(lockstep_tests
   gpu/sound_kernels_test.cpp
   oracles/harness_test.cpp
   oracles/parity_test.cpp
+  oracles/reals_test.cpp
   oracles/shipped_test.cpp
+  oracles/tolerance_test.cpp
   placement/learner_test.cpp
   placement/placer_test.cpp
   placement/tune_test.cpp
   reports/report_test.cpp
+  reports/shards_test.cpp
   scan/library_test.cpp
   scan/rules_test.cpp
   scan/shortcuts_test.cpp
@@ -49,7 +56,7 @@ add_executable(lockstep_tests
   trace/published_test.cpp
   wrong/caught_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE
-  lockstep_commands lockstep_shipped lockstep_test_kernels GTest::gmock_main
+  lockstep_harness lockstep_shipped lockstep_test_kernels GTest::gmock_main
   pugixml::pugixml rapidcheck)
 target_compile_definitions(lockstep_tests PRIVATE
   LOCKSTEP_PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep>")

@@ -88,3 +88,12 @@ build_target() {
     is_up_to_date "$1" || ninja -C "$build" -j "$(nproc)" "$1"
   ) 9>"$build/lock" </dev/null >&2 || give_up "the build failed"
 }
+
+# clang_tidy BUILD [PATTERN...]: with that build's own commands, less the options that only GCC knows.
+clang_tidy() {
+  mkdir -p "$1/lint"
+  sed -E 's/ (--param=tsan-[^ ]*|-fno-extern-tls-init|-mstringop-strategy=[^ ]*)//g' \
+    "$1/compile_commands.json" >"$1/lint/compile_commands.json"
+  run-clang-tidy-19 -quiet -j "$(nproc)" -p "$1/lint" -config-file "$root/.clang-tidy" \
+    -source-filter '.*\.cpp$' "${@:2}"
+}

@@ -48,7 +48,7 @@ add_library(lockstep_scan STATIC ${scan_reference}
 add_library(lockstep::scan ALIAS lockstep_scan)
 target_link_libraries(lockstep_scan
   PUBLIC lockstep::runtime
-  PRIVATE lockstep_scan_kernels lockstep_highway Boost::headers fmt::fmt TBB::tbb)
+  PRIVATE lockstep_scan_kernels lockstep_highway $<BUILD_INTERFACE:Boost::headers> fmt::fmt TBB::tbb)
 
 set(trace_reference cells.cpp digests.cpp episodes.cpp)
 list(TRANSFORM trace_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/trace/)
@@ -61,17 +61,6 @@ target_link_libraries(lockstep_trace
   PUBLIC lockstep::runtime
   PRIVATE lockstep_trace_kernels fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto TBB::tbb)
 
-# libcsv is under the LGPL, so only its shared library will do.
-find_library(CSV_LIBRARY libcsv${CMAKE_SHARED_LIBRARY_SUFFIX} REQUIRED)
-add_library(lockstep_trace_files STATIC
-  trace/files.cpp trace/iso_time.cpp trace/json_pieces.cpp trace/read_csv.cpp trace/read_spans.cpp
-  trace/read_table.cpp trace/spacing.cpp)
-add_library(lockstep::trace_files ALIAS lockstep_trace_files)
-target_link_libraries(lockstep_trace_files
-  PUBLIC lockstep::trace
-  PRIVATE lockstep_text_file ${CSV_LIBRARY} Boost::headers date::date fmt::fmt
-          nlohmann_json::nlohmann_json TBB::tbb)
-
 set(directives_reference arithmetic.cpp constants.cpp directives.cpp evaluation.cpp expansion.cpp
   lexer.cpp scope.cpp structure.cpp)
 list(TRANSFORM directives_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/directives/)
@@ -82,4 +71,20 @@ add_library(lockstep_directives STATIC ${directives_reference}
 add_library(lockstep::directives ALIAS lockstep_directives)
 target_link_libraries(lockstep_directives
   PUBLIC lockstep::runtime
-  PRIVATE lockstep_directives_kernels lockstep_highway Boost::headers fmt::fmt TBB::tbb)
+  PRIVATE lockstep_directives_kernels lockstep_highway $<BUILD_INTERFACE:Boost::headers> fmt::fmt TBB::tbb)
+
+if(NOT LOCKSTEP_PROGRAM)
+  return()
+endif()
+
+find_package(date REQUIRED)
+# libcsv is under the LGPL, so only its shared library will do.
+find_library(CSV_LIBRARY libcsv${CMAKE_SHARED_LIBRARY_SUFFIX} REQUIRED)
+add_library(lockstep_trace_files STATIC
+  trace/files.cpp trace/iso_time.cpp trace/json_pieces.cpp trace/read_csv.cpp trace/read_spans.cpp
+  trace/read_table.cpp trace/spacing.cpp)
+add_library(lockstep::trace_files ALIAS lockstep_trace_files)
+target_link_libraries(lockstep_trace_files
+  PUBLIC lockstep::trace
+  PRIVATE lockstep_text_file ${CSV_LIBRARY} $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:date::date> fmt::fmt
+          nlohmann_json::nlohmann_json TBB::tbb)

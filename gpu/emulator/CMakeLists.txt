@@ -2,7 +2,9 @@ add_library(lockstep_emulator SHARED
   calls.cpp collectives.cpp device.cpp grid.cpp heap.cpp kernel_module.cpp launch.cpp ordering.cpp
   race_checker.cpp regions.cpp synchronizer.cpp)
 add_library(lockstep::emulator ALIAS lockstep_emulator)
-target_include_directories(lockstep_emulator PUBLIC include)
+set(headers
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/lockstep-emulator>)
+target_include_directories(lockstep_emulator PUBLIC ${headers})
 target_link_libraries(lockstep_emulator PRIVATE lockstep::headers Boost::context fmt::fmt)
 set_target_properties(lockstep_emulator PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LOCKSTEP_EMULATED ON)
@@ -10,7 +12,7 @@ set_target_properties(lockstep_emulator PROPERTIES
 # How a .cu file is compiled for the emulator.
 add_library(lockstep_emulator_dialect INTERFACE)
 add_library(lockstep::emulator_dialect ALIAS lockstep_emulator_dialect)
-target_include_directories(lockstep_emulator_dialect INTERFACE include)
+target_include_directories(lockstep_emulator_dialect INTERFACE ${headers})
 set(gcc_options
   --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0
   -fno-extern-tls-init -Wno-tsan)
@@ -33,7 +35,8 @@ add_library(lockstep::emulator_module ALIAS lockstep_emulator_module)
 target_link_libraries(lockstep_emulator_module PUBLIC lockstep::emulator lockstep::headers)
 target_compile_options(lockstep_emulator_module PRIVATE -fno-plt)
 target_link_options(lockstep_emulator_module INTERFACE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map"
+  "$<BUILD_INTERFACE:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map>"
+  "$<INSTALL_INTERFACE:LINKER:--version-script=$<INSTALL_PREFIX>/lib/lockstep/exports.map>"
   "LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset")
 set_target_properties(lockstep_emulator_module PROPERTIES LOCKSTEP_EMULATED ON)
 if(LOCKSTEP_FUZZ)

@@ -28,6 +28,8 @@ add_library(lockstep::runtime ALIAS lockstep_runtime)
 target_link_libraries(lockstep_runtime
   PUBLIC lockstep::headers
   PRIVATE fmt::fmt lockstep_highway nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})
+set_target_properties(lockstep_runtime PROPERTIES
+  LOCKSTEP_WITH_CUDA ${LOCKSTEP_WITH_CUDA} EXPORT_PROPERTIES LOCKSTEP_WITH_CUDA)
 
 if(LOCKSTEP_WITH_CUDA)
   target_sources(lockstep_runtime PRIVATE card.cpp cuda_support.cpp)

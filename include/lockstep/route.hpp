@@ -40,6 +40,8 @@ struct Route {
   Settings settings{};
   // Why it does not take this input, which is then shown as not run.
   std::function<std::optional<std::string>(const Input&)> declines{};
+  // Its kernels use what the emulator lacks, so there it is shown as not run.
+  bool is_cuda_only = false;
 };
 
 // Route::prepare from a function Output(Context&, const Input&) that does everything.
@@ -56,8 +58,8 @@ auto in_one_step(const Function& function) {
 template <class Input>
 struct Shape {
   std::string name;
-  std::function<Input()> make;  // may throw Unavailable
-  std::vector<std::string> routes;
+  std::function<Input()> make;        // may throw Unavailable
+  std::vector<std::string> routes{};  // none is all
   // The reference takes seconds on it: `check` leaves its pin alone, and `bench --quick` and the
   // emulator skip it.
   bool is_large = false;

@@ -1,6 +1,7 @@
 // How a workload puts itself under the harness. docs/workloads.md walks through an adapter.
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <concepts>
 #include <cstdint>
@@ -17,6 +18,7 @@
 namespace lockstep {
 
 // An adapter may also have:
+//   static bool is_valid(const Input&);          so that shrinking and fuzzing make no other
 //   static std::uint64_t work(const Input&);     in `unit`s; what rates count
 //   static constexpr const char* unit;           "bytes", "cells"
 //   static std::uint64_t emulator_cost(const Input&);       for budgets, if not `work`
@@ -83,6 +85,7 @@ class Registry {
           return prepare(context, typed<Input>(input));
         },
         route.stages, route.settings};
+    erased.is_cuda_only = route.is_cuda_only;
     if (route.declines) {
       erased.declines = [declines = route.declines](const Workload::Input& input) {
         return declines(typed<Input>(input));
@@ -102,7 +105,15 @@ void Registry::add() {
   using Input = typename A::Input;
   Workload workload{A::name};
   workload.generate = A::generate;
-  workload.from_json = [](const Json& json) { return json.get<Input>(); };
+  workload.from_json = [](const Json& json) {
+    auto input = json.get<Input>();
+    if constexpr (requires { &A::is_valid; }) {
+      if (!A::is_valid(input)) {
+        throw InputError("the adapter's is_valid refuses this input");
+      }
+    }
+    return input;
+  };
   workload.to_json = [](const std::any& input) { return Json(typed<Input>(input)); };
   workload.reference = [](const std::any& input) { return A::reference(typed<Input>(input)); };
   for (const Route<Input>& route : A::routes()) {
@@ -122,9 +133,11 @@ void Registry::add() {
     workload.from_file = A::from_file;
   }
   if constexpr (requires { &A::shapes; }) {
+    std::vector<std::string> all;
+    std::ranges::transform(workload.routes, std::back_inserter(all), &Route<std::any>::name);
     for (const Shape<Input>& shape : A::shapes()) {
-      workload.shapes.push_back(
-          {shape.name, shape.make, shape.routes, shape.is_large, shape.is_sampled});
+      workload.shapes.push_back({shape.name, shape.make, shape.routes.empty() ? all : shape.routes,
+                                 shape.is_large, shape.is_sampled});
     }
   }
   if constexpr (requires { &A::demand; }) {
