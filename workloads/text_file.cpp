@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -46,6 +47,21 @@ void TextFile::limit_next(SizeLimit limit, const char* what) {
   limit_ = limit;
   limited_ = what;
   limited_from_ = passed_bytes_ + (gptr() - eback());
+}
+
+void TextFile::read_line(std::string& line) {
+  while (sgetc() != EOF) {
+    char* end =
+        std::find_if(gptr(), egptr(), [](char byte) { return byte == '\n' || byte == '\r'; });
+    line.append(gptr(), end - gptr());
+    setg(eback(), end, egptr());
+    if (end != egptr()) {
+      if (sbumpc() == '\r' && sgetc() == '\n') {
+        sbumpc();
+      }
+      return;
+    }
+  }
 }
 
 void TextFile::fill() {

@@ -21,6 +21,9 @@ class TextFile : public std::streambuf {
   // Reading throws once it has gone further than this from here. `what` must be a literal.
   void limit_next(SizeLimit limit, const char* what);
 
+  // Adds the next line to `line`, less its LF, CR LF or CR.
+  void read_line(std::string& line);
+
  private:
   int_type underflow() override;
   void fill();

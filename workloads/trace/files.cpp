@@ -11,14 +11,14 @@
 namespace lockstep::trace {
 namespace {
 
-InputFormat format_of(const std::string& path, std::istream& text) {
+InputFormat format_of(const std::string& path, TextFile& text) {
   const std::filesystem::path name = boost::to_lower_copy(path);
   const std::filesystem::path extension =
       (name.extension() == ".gz" ? name.stem() : name).extension();
   if (extension == ".csv" || extension == ".tsv") {
     return extension == ".csv" ? InputFormat::csv : InputFormat::tsv;
   }
-  const bool is_json = extension == ".json" || text.peek() == '{' || text.peek() == '[';
+  const bool is_json = extension == ".json" || text.sgetc() == '{' || text.sgetc() == '[';
   return is_json ? InputFormat::json : InputFormat::csv;
 }
 
@@ -33,18 +33,11 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, most_bytes), text.size() > most_bytes ? "..." : "");
 }
 
-void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take) {
-  std::streambuf& bytes = *text.rdbuf();
+void for_each_line(TextFile& text, const std::function<void(std::string_view)>& take) {
   std::string line;
-  for (std::uint64_t number = 1; bytes.sgetc() != EOF; ++number) {
+  for (std::uint64_t number = 1; text.sgetc() != EOF; ++number) {
     line.clear();
-    int byte = bytes.sbumpc();
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = bytes.sbumpc()) {
-      line += static_cast<char>(byte);
-    }
-    if (byte == '\r' && bytes.sgetc() == '\n') {
-      bytes.sbumpc();
-    }
+    text.read_line(line);
     try {
       take(line);
     } catch (const InputError& error) {
@@ -55,13 +48,9 @@ void for_each_line(std::istream& text, const std::function<void(std::string_view
 
 Recording read_recording(const std::string& path, std::optional<InputFormat> format) {
   try {
-    TextFile file(path);
-    std::istream text(&file);
-    text.exceptions(std::ios::badbit);
-    EventList events(file);
+    TextFile text(path);
     constexpr std::array readers{read_spans, read_csv, read_table};
-    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(text,
-                                                                                          events);
+    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(text);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }

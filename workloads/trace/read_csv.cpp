@@ -21,7 +21,7 @@ struct Column {
 // Makes events of rows, the first of which is the header.
 class Rows {
  public:
-  explicit Rows(EventList& events) : events_(&events) {}
+  explicit Rows(TextFile& text) : events_(text) {}
 
   void take(std::span<const std::string> fields) {
     if (width_ == 0) {
@@ -34,14 +34,14 @@ class Rows {
 
   Recording finish() {
     if (!service_) {
-      return {std::move(events_->all)};
+      return {std::move(events_.all)};
     }
-    std::vector<std::string> names = names_.rank(events_->all, &FullEvent::entity);
+    std::vector<std::string> names = names_.rank(events_.all, &FullEvent::entity);
     const auto is_id = [](const std::string& name) {
       return name.find_first_not_of("0123456789") == std::string::npos;
     };
     if (service_->name != "entity" || !std::ranges::all_of(names, is_id)) {
-      return {std::move(events_->all), std::move(names)};
+      return {std::move(events_.all), std::move(names)};
     }
     std::vector<std::uint32_t> ids;
     for (const std::string& name : names) {
@@ -52,10 +52,10 @@ class Rows {
             excerpt(name)));
       }
     }
-    for (FullEvent& event : events_->all) {
+    for (FullEvent& event : events_.all) {
       event.entity = ids[event.entity];
     }
-    return {std::move(events_->all)};
+    return {std::move(events_.all)};
   }
 
  private:
@@ -141,7 +141,7 @@ class Rows {
       event.entity = names_.number_of(name.empty() ? unknown_service : name);
     }
     event.error = error_ && is_error(*error_, fields[error_->index]) ? 1 : 0;
-    events_->add(event);
+    events_.add(event);
   }
 
   std::size_t width_ = 0;
@@ -149,7 +149,7 @@ class Rows {
   std::optional<Column> service_, error_;
   IsoTimes times_;
   Names names_;
-  EventList* events_;
+  EventList events_;
 };
 
 // libcsv is C, so an exception waits until it has returned.
@@ -210,8 +210,8 @@ class Parser {
 
 }  // namespace
 
-Recording read_csv(std::istream& text, EventList& events) {
-  Rows rows(events);
+Recording read_csv(TextFile& text) {
+  Rows rows(text);
   Parser parser(rows);
   bool has_begun = false;
   for_each_line(text, [&](std::string_view line) {

@@ -1,6 +1,8 @@
 // OTLP/JSON and Jaeger JSON. A group's services may come before or after its spans.
 #include <fmt/core.h>
 
+#include <istream>
+
 #include <lockstep/error.hpp>
 
 #include "workloads/trace/json_pieces.hpp"
@@ -93,17 +95,17 @@ FullEvent jaeger_event(const json& span) {
 
 class SpanReader final : public JsonPieces {
  public:
-  explicit SpanReader(EventList& events) : events_(&events) {}
+  explicit SpanReader(TextFile& text) : events_(text) {}
 
   Recording finish() {
     if (!is_recognised_) {
       throw InputError(
           "it has no resourceSpans, as OTLP does, and no data or spans, as Jaeger does");
     }
-    routes_.rank(events_->all, &FullEvent::route);
-    std::vector<std::string> names = services_.rank(events_->all, &FullEvent::entity);
-    std::ranges::sort(events_->all);
-    return {std::move(events_->all), std::move(names)};
+    routes_.rank(events_.all, &FullEvent::route);
+    std::vector<std::string> names = services_.rank(events_.all, &FullEvent::entity);
+    std::ranges::sort(events_.all);
+    return {std::move(events_.all), std::move(names)};
   }
 
  private:
@@ -161,11 +163,11 @@ class SpanReader final : public JsonPieces {
       FullEvent event = is_otlp ? otlp_event(span) : jaeger_event(span);
       event.route = routes_.number_of(text_of(span, is_otlp ? "name" : "operationName"));
       event.entity = processes_.number_of(is_otlp ? "" : text_of(span, "processID"));
-      events_->add(event);
+      events_.add(event);
     } catch (const InputError& error) {
       const json& id = member(span, is_otlp ? "spanId" : "spanID");
       throw InputError(fmt::format(
-          "span {}{}: {}", events_->all.size() + 1,
+          "span {}{}: {}", events_.all.size() + 1,
           id.is_string() ? fmt::format(", {}", excerpt(id.get<std::string>())) : "", error.what()));
     }
   }
@@ -175,7 +177,7 @@ class SpanReader final : public JsonPieces {
       return;
     }
     const auto group =
-        std::span(events_->all).subspan(std::exchange(group_start_, events_->all.size()));
+        std::span(events_.all).subspan(std::exchange(group_start_, events_.all.size()));
     std::vector<std::uint32_t> entities;
     for (const std::string& process :
          std::exchange(processes_, {}).rank(group, &FullEvent::entity)) {
@@ -188,7 +190,7 @@ class SpanReader final : public JsonPieces {
     group_services_.clear();
   }
 
-  EventList* events_;
+  EventList events_;
   Names services_, routes_;
   bool is_recognised_ = false;
   // Of the present resource or trace.
@@ -199,9 +201,11 @@ class SpanReader final : public JsonPieces {
 
 }  // namespace
 
-Recording read_spans(std::istream& text, EventList& events) {
-  SpanReader reader(events);
-  reader.read(text);
+Recording read_spans(TextFile& text) {
+  SpanReader reader(text);
+  std::istream stream(&text);
+  stream.exceptions(std::ios::badbit);
+  reader.read(stream);
   return reader.finish();
 }
 

@@ -50,7 +50,8 @@ void add_row(Recording& table, EventList& events, std::string_view line) {
 
 }  // namespace
 
-Recording read_table(std::istream& text, EventList& events) {
+Recording read_table(TextFile& text) {
+  EventList events(text);
   Recording table;
   for_each_line(text, [&](std::string_view line) {
     line = line.substr(0, line.find_last_not_of(" \t") + 1);

@@ -3,7 +3,6 @@
 
 #include <charconv>
 #include <functional>
-#include <istream>
 #include <map>
 
 #include <lockstep/trace_files.hpp>
@@ -33,12 +32,12 @@ class EventList {
   SizeLimit limit_ = SizeLimit::of_memory();
 };
 
-Recording read_spans(std::istream& text, EventList& events);
-Recording read_csv(std::istream& text, EventList& events);
-Recording read_table(std::istream& text, EventList& events);
+Recording read_spans(TextFile& text);
+Recording read_csv(TextFile& text);
+Recording read_table(TextFile& text);
 
 // Lines end in LF, CR LF or CR. An InputError from `take` gets the line's number.
-void for_each_line(std::istream& text, const std::function<void(std::string_view)>& take);
+void for_each_line(TextFile& text, const std::function<void(std::string_view)>& take);
 
 // Numbers names as they come, and ranks them at the end.
 class Names {
