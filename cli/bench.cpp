@@ -114,7 +114,9 @@ Status bench(const Registry& registry, const BenchOptions& options) {
 
   run.rows = benches::run_benchmarks(plan);
   if (std::ranges::count(run.rows, State::not_run, &Row::state) == std::ssize(run.rows)) {
-    throw Unavailable("no benchmark ran");
+    throw Unavailable(run.rows.empty()
+                          ? "no benchmark ran: no shape of these workloads runs on these back ends"
+                          : "no benchmark ran");
   }
   if (options.out) {
     oracles::write_whole_file(*options.out, run_file_text(run));

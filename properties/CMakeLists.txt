@@ -29,6 +29,7 @@ add_executable(lockstep_tests
   directives/compilers_test.cpp
   directives/library_test.cpp
   directives/rules_test.cpp
+  docs_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
   gpu/emulator_test.cpp
