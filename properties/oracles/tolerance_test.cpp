@@ -103,7 +103,7 @@ class Tolerant : public ToyHarness {
   }
 
   [[nodiscard]] std::filesystem::path saved_failure() const {
-    return *std::filesystem::directory_iterator(corpus.path() / "failures");
+    return std::filesystem::directory_iterator(corpus.path() / "failures")->path();
   }
 
   [[nodiscard]] Printed replay() const {
