@@ -49,6 +49,7 @@ struct Thread {
   Block* block = nullptr;
   Warp* warp = nullptr;
   std::uint16_t index = 0;
+  uint3 coordinates{};
   bool started = false;
   bool wrote_shared = false;  // since the last barrier
   Time acquired = 0;          // it has seen a flag that was set after a fence at this time
@@ -69,6 +70,8 @@ struct Warp {
   Thread* lanes = nullptr;
   unsigned live = 0;     // lanes that have not exited
   unsigned waiting = 0;  // lanes in a collective
+  unsigned at_barrier = 0;
+  unsigned gathering = 0;  // lanes in __activemask
   Time all_synced = 0;
   // Lane a has seen what lane b did before synced[a][b].
   std::array<std::array<Time, warp_lanes>, warp_lanes> synced{};
@@ -78,6 +81,7 @@ struct Warp {
 struct Block {
   unsigned slot = 0;  // which of the resident blocks it is
   std::uint32_t index = 0;
+  uint3 coordinates{};
   std::vector<Thread> threads;
   std::vector<Warp> warps;
   std::vector<Thread*> runnable;

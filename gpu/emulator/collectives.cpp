@@ -7,14 +7,6 @@
 namespace lockstep::emulator {
 namespace {
 
-unsigned lanes_holding(const Warp& warp, unsigned lanes, std::uint64_t value) {
-  unsigned holding = 0;
-  for_each_lane(lanes, [&](unsigned lane) {
-    holding |= warp.lanes[lane].call.value == value ? 1U << lane : 0;
-  });
-  return holding;
-}
-
 unsigned combine(Collective operation, unsigned a, unsigned b) {
   switch (operation) {
     case Collective::signed_min:
@@ -53,6 +45,14 @@ unsigned common_result(Collective operation, const Warp& warp, unsigned lanes) {
 }
 
 }  // namespace
+
+unsigned lanes_holding(const Warp& warp, unsigned lanes, std::uint64_t value) {
+  unsigned holding = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    holding |= warp.lanes[lane].call.value == value ? 1U << lane : 0;
+  });
+  return holding;
+}
 
 void compute_results(Collective operation, Warp& warp, unsigned lanes) {
   if (operation == Collective::shuffle) {

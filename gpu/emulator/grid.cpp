@@ -12,6 +12,9 @@ extern "C" [[gnu::noinline, gnu::visibility("default")]] void lockstep_emulator_
   asm volatile("");
 }
 
+// One serves, as the device runs one launch at a time.
+lockstep::emulator::Place lockstep_emulator_place;
+
 namespace lockstep::emulator {
 namespace {
 
@@ -22,6 +25,11 @@ std::uint64_t coprime_stride(Random& random, std::uint64_t blocks) {
     ++stride;
   }
   return stride;
+}
+
+uint3 as_uint3(gpu::Extent extent) {
+  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y),
+          static_cast<unsigned>(extent.z)};
 }
 
 }  // namespace
@@ -47,6 +55,8 @@ Grid::Grid(const Launch& launch, const Heap& heap, Stacks& stacks, gpu::Counts& 
 }
 
 void Grid::run() {
+  lockstep_emulator_place.block_size = as_uint3(shape().block);
+  lockstep_emulator_place.grid_size = as_uint3(shape().grid);
   try {
     std::vector<Block*> resident;
     for (Block& block : blocks_) {
@@ -76,6 +86,7 @@ void Grid::run() {
 void Grid::start_block(Block& block) {
   block.index = static_cast<std::uint32_t>((block_offset_ + blocks_started_++ * block_stride_) %
                                            shape().grid.count());
+  block.coordinates = coordinates(shape().grid, block.index);
   block.live = static_cast<unsigned>(block.threads.size());
   block.left_after_writing = nullptr;
   block.last_fence = 0;
@@ -83,6 +94,7 @@ void Grid::start_block(Block& block) {
     thread.block = &block;
     thread.warp = &block.warps[index / warp_lanes];
     thread.index = index++;
+    thread.coordinates = coordinates(shape().block, thread.index);
     thread.started = thread.wrote_shared = false;
     thread.acquired = 0;
     thread.warp->lanes = &thread - thread.lane();
@@ -118,6 +130,8 @@ void Grid::resume(Thread& thread) {
              }};
   }
   watchdog_.ran(thread);
+  lockstep_emulator_place.thread_index = thread.coordinates;
+  lockstep_emulator_place.block_index = thread.block->coordinates;
   thread_ = &thread;
   running_ = this;
   fiber = std::move(fiber).resume();
@@ -183,6 +197,17 @@ void Grid::access(const void* address, std::size_t bytes, AccessKind kind) {
   }
 }
 
+void Grid::excuse_guess(const void* address, std::size_t bytes) {
+  if (is_local(address)) {
+    return;
+  }
+  guarded([&] {
+    if (Region* region = regions_.find(*thread_, address, bytes, AccessKind::strong_write)) {
+      races_.excuse_read(*thread_, *region, address, bytes);
+    }
+  });
+}
+
 void Grid::begin_atomic(const void* address, std::size_t bytes) {
   if (is_local(address)) {
     fail("an atomic on a thread's local memory");
@@ -226,6 +251,17 @@ std::uint64_t Grid::collective(const CollectiveCall& call) {
   guarded([&] { synchronizer_.arrive_at_collective(*thread_, call); });
   suspend();
   return thread_->result;
+}
+
+unsigned Grid::gather(std::uint64_t instruction) {
+  // The wait is bounded, because another lane may be spinning until this one goes on.
+  constexpr unsigned patience = 256;
+  thread_->call.value = instruction;
+  thread_->warp->gathering |= 1U << thread_->lane();
+  for (unsigned turns = 0; !Synchronizer::try_to_gather(*thread_, turns < patience); ++turns) {
+    yield();
+  }
+  return static_cast<unsigned>(thread_->result);
 }
 
 }  // namespace lockstep::emulator

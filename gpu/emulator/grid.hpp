@@ -14,6 +14,8 @@
 #include "gpu/emulator/synchronizer.hpp"
 #include "gpu/emulator/watchdog.hpp"
 
+extern "C" [[gnu::visibility("default")]] lockstep::emulator::Place lockstep_emulator_place;
+
 namespace lockstep::emulator {
 
 inline constexpr unsigned multiprocessors = 2;
@@ -41,13 +43,26 @@ class Grid {
            Stacks::stack_bytes;
   }
 
+  // Whether it is threadIdx or one of its kin.
+  static bool is_place(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) -
+               reinterpret_cast<std::uintptr_t>(&lockstep_emulator_place) <
+           sizeof(Place);
+  }
+
+  [[nodiscard]] bool is_shared(const void* address) const {
+    return !launch_->module().shared_near(address).bytes.empty();
+  }
+
   void access(const void* address, std::size_t bytes, AccessKind kind);
+  void excuse_guess(const void* address, std::size_t bytes);
   void begin_atomic(const void* address, std::size_t bytes);
   void end_atomic(const void* address, bool changed);
   void fence(Scope scope);
   void yield();
   std::uint64_t barrier(bool vote, CallSite site);
   std::uint64_t collective(const CollectiveCall& call);
+  unsigned gather(std::uint64_t instruction);
   [[noreturn]] void fail(std::string what);
 
  private:

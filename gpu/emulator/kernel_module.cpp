@@ -71,7 +71,9 @@ void KernelModule::read_symbols() {
     }
     const std::string name = &names.at(symbol.st_name);
     const unsigned type = ELF64_ST_TYPE(symbol.st_info);
-    if (type == STT_TLS) {
+    if (type == STT_TLS && (name.starts_with("_ZGV") || name.starts_with("__tls_guard"))) {
+      guards_.insert(symbol.st_value);
+    } else if (type == STT_TLS) {
       shared_.emplace(symbol.st_value, Symbol{name, symbol.st_size});
       if (name == "lockstep_dynamic_shared") {
         dynamic_shared_offset_ = symbol.st_value;
@@ -104,9 +106,13 @@ Variable KernelModule::global_at(const void* address) const {
   return {short_name(found->second.name), {base_ + found->first, found->second.bytes}};
 }
 
+bool KernelModule::is_guard(const void* address) const {
+  return !guards_.empty() && guards_.contains(distance(thread_local_block(), address));
+}
+
 Variable KernelModule::shared_near(const void* address) const {
   constexpr std::size_t reach = 8192;  // half the least gap between two variables
-  std::byte* block = dynamic_shared() - dynamic_shared_offset_;
+  std::byte* block = thread_local_block();
   const std::uintptr_t reached = distance(block, address) + reach;
   const auto* found = last_up_to(shared_, reached);
   if (found == nullptr || reached - found->first >= found->second.bytes + 2 * reach) {

@@ -10,6 +10,9 @@
 namespace lockstep::emulator {
 namespace {
 
+// A thread that spins on a plain read never gives way, so its race cannot wait for that.
+constexpr unsigned max_accesses_after_guess = 64;
+
 // For an earlier access that is not a plain write.
 bool conflict(AccessKind earlier, AccessKind later) {
   return later == AccessKind::write ||
@@ -28,11 +31,19 @@ int separation(const Access& a, const Access& b) {
   return a.thread != b.thread ? 1 : 0;
 }
 
+Shadow& shadow_for(const Thread& thread, Region& region) {
+  return region.is_shared() ? region.copies[thread.block->slot].shadow : region.shadow;
+}
+
 }  // namespace
 
 bool RaceChecker::check(const Thread& thread, Region& region, const void* address,
                         std::size_t bytes, AccessKind kind) {
-  Shadow& shadow = region.is_shared() ? region.copies[thread.block->slot].shadow : region.shadow;
+  accesses_after_guess_ = guesses_.empty() ? 0 : accesses_after_guess_ + 1;
+  if (accesses_after_guess_ > max_accesses_after_guess) {
+    report(thread, guesses_.front());
+  }
+  Shadow& shadow = shadow_for(thread, region);
   bool fresh = true;
   for (std::size_t offset = region.offset_of(address), end = offset + bytes; offset < end;) {
     const std::size_t length =
@@ -69,7 +80,17 @@ void RaceChecker::check_history(const Thread& thread, History& history, Race rac
   for (const Access& other : history.others) {
     if (conflict(other.kind, race.kind) && unseen(other)) {
       race.earlier = other;
-      report(thread, race);
+      if (race.kind != AccessKind::read) {
+        report(thread, race);
+      }
+      guesses_.push_back(race);
+    }
+  }
+
+  // Strong writes to a word have one order, so whatever follows this one follows the earlier ones.
+  for (Access& other : history.others) {
+    if (race.kind == AccessKind::strong_write && other.kind == AccessKind::strong_write) {
+      other = {};
     }
   }
 
@@ -85,6 +106,21 @@ void RaceChecker::check_history(const Thread& thread, History& history, Race rac
   } else if (!unseen(second) || (now.kind != first.kind && now.kind != second.kind) ||
              separation(first, now) >= separation(first, second)) {
     second = now;
+  }
+}
+
+void RaceChecker::excuse_read(const Thread& thread, Region& region, const void* address,
+                              std::size_t bytes) {
+  const std::size_t offset = region.offset_of(address);
+  std::erase_if(guesses_,
+                [&](const Race& race) { return region.offset_of(race.address) - offset < bytes; });
+  for (History& history : shadow_for(thread, region).at(offset, bytes)) {
+    for (Access& other : history.others) {
+      if (other.kind == AccessKind::read && other.block == thread.block->index &&
+          other.thread == thread.index) {
+        other.kind = AccessKind::strong_read;
+      }
+    }
   }
 }
 

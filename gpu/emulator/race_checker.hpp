@@ -20,8 +20,14 @@ class RaceChecker {
   bool check(const Thread& thread, Region& region, const void* address, std::size_t bytes,
              AccessKind kind);
 
+  // Makes the thread's plain read of this word, since it last gave way, count as a volatile one.
+  void excuse_read(const Thread& thread, Region& region, const void* address, std::size_t bytes);
+
   // Call before another thread runs.
   void settle(const Thread& thread) {
+    if (!guesses_.empty()) {
+      report(thread, guesses_.front());
+    }
     if (!overwrites_.empty()) {
       settle_overwrites(thread);
     }
@@ -49,6 +55,8 @@ class RaceChecker {
   const Launch* launch_;
   const Ordering* ordering_;
   std::vector<Overwrite> overwrites_;
+  std::vector<Race> guesses_;  // plain reads beside atomics, which may yet be excused
+  unsigned accesses_after_guess_ = 0;
 };
 
 }  // namespace lockstep::emulator

@@ -40,6 +40,9 @@ Region* Regions::search(const Thread& thread, const void* address, std::size_t b
       return &region;
     }
   }
+  if (bytes == 1 && launch_->module().is_guard(address)) {
+    return nullptr;
+  }
   Region* region = add_region_near(thread, address);
   if (holds(region, address, bytes)) {
     return region;

@@ -56,6 +56,7 @@ void Synchronizer::arrive_at_barrier(Thread& thread, bool vote, CallSite site) {
   }
   block.barrier_site = site;
   block.at_barrier.push_back(&thread);
+  thread.warp->at_barrier |= 1U << thread.lane();
   block.true_votes += vote ? 1 : 0;
   release_barrier_if_full(block);
 }
@@ -74,6 +75,7 @@ void Synchronizer::release_barrier_if_full(Block& block) {
   for (Thread* thread : block.at_barrier) {
     thread->result = std::uint64_t{block.live} << 32 | block.true_votes;
     thread->wrote_shared = false;
+    thread->warp->at_barrier = 0;
   }
   std::swap(block.runnable, block.at_barrier);
   block.true_votes = 0;
@@ -105,6 +107,20 @@ void Synchronizer::complete_collective_if_full(const Thread& member) {
   for_each_lane(lanes, [&](unsigned lane) { member.block->runnable.push_back(&warp.lanes[lane]); });
   warp.waiting &= ~lanes;
   ++counts_->collectives;
+}
+
+bool Synchronizer::try_to_gather(const Thread& member, bool is_patient) {
+  Warp& warp = *member.warp;
+  if ((warp.gathering >> member.lane() & 1) == 0) {
+    return true;
+  }
+  if (is_patient && (warp.live & ~(warp.gathering | warp.waiting | warp.at_barrier)) != 0) {
+    return false;
+  }
+  const unsigned lanes = lanes_holding(warp, warp.gathering, member.call.value);
+  for_each_lane(lanes, [&](unsigned lane) { warp.lanes[lane].result = lanes; });
+  warp.gathering &= ~lanes;
+  return true;
 }
 
 void Synchronizer::exit(Thread& thread) {

@@ -16,6 +16,9 @@ class Synchronizer {
 
   void arrive_at_barrier(Thread& thread, bool vote, CallSite site);
   void arrive_at_collective(Thread& thread, const CollectiveCall& call);
+  // For __activemask: gives each lane that is gathering at the member's instruction the mask of
+  // them all. A patient member does so only when no other lane could still come.
+  static bool try_to_gather(const Thread& member, bool is_patient);
   // As on a card, nothing waits for a thread that has exited.
   void exit(Thread& thread);
 

@@ -11,7 +11,11 @@ template <class T, class... Allowed>
 concept OneOf = (std::same_as<T, Allowed> || ...);
 
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 8, std::uint64_t,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint16_t>>;
 
 template <class T>
 std::uint64_t to_bits(T value) {
@@ -22,6 +26,8 @@ template <class T>
 T from_bits(std::uint64_t bits) {
   return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
 }
+
+inline std::uint64_t join(unsigned low, unsigned high) { return std::uint64_t{high} << 32 | low; }
 
 // A card's integer additions wrap, signed or not.
 template <class T>

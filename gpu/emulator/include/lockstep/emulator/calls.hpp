@@ -9,11 +9,10 @@
 #pragma GCC visibility push(default)
 namespace lockstep::emulator {
 
-// Constant for the life of a fiber, so the compiler may call each once.
-[[gnu::const]] uint3 thread_index();
-[[gnu::const]] uint3 block_index();
-[[gnu::const]] dim3 block_size();
-[[gnu::const]] dim3 grid_size();
+// Where the running thread is. The scheduler sets `lockstep_emulator_place` whenever it switches.
+struct Place {
+  uint3 thread_index, block_index, block_size, grid_size;
+};
 
 // "Strong" accesses, volatile or atomic, are those that threads may use to talk to each other.
 enum class AccessKind : std::uint8_t { none, read, write, strong_read, strong_write };
@@ -25,11 +24,16 @@ void misaligned(const void* address, std::size_t alignment);
 // The two halves of an atomic. No other thread runs between them.
 std::uint64_t atomic_load(const void* address, std::size_t bytes);
 void atomic_store(void* address, std::size_t bytes, std::uint64_t bits);
+// Comes before a compare-and-swap. A plain read just before one is only a guess, and no race.
+void excuse_guess(const void* address, std::size_t bytes);
+bool is_shared(const void* address);
 
 enum class Scope : std::uint8_t { block, device };
 void fence(Scope scope);
 void yield();
 [[noreturn]] void trap();
+// Returns only outside a kernel.
+void failed_assertion(const char* condition, const char* file, unsigned line);
 
 struct BarrierVotes {
   unsigned threads;
@@ -53,6 +57,7 @@ enum class Collective : std::uint8_t {
   bit_xor,
 };
 unsigned lane();
+unsigned active_lanes();
 std::uint64_t collective(Collective operation, unsigned mask, std::uint64_t value,
                          unsigned source_lane = 0);
 

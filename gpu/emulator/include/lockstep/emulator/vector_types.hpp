@@ -21,11 +21,29 @@ LOCKSTEP_VECTOR_TYPES(short, short)
 LOCKSTEP_VECTOR_TYPES(ushort, unsigned short)
 LOCKSTEP_VECTOR_TYPES(int, int)
 LOCKSTEP_VECTOR_TYPES(uint, unsigned)
+LOCKSTEP_VECTOR_TYPES(long, long)
+LOCKSTEP_VECTOR_TYPES(ulong, unsigned long)
 LOCKSTEP_VECTOR_TYPES(longlong, long long)
 LOCKSTEP_VECTOR_TYPES(ulonglong, unsigned long long)
 LOCKSTEP_VECTOR_TYPES(float, float)
 LOCKSTEP_VECTOR_TYPES(double, double)
 #undef LOCKSTEP_VECTOR_TYPES
+
+#define LOCKSTEP_ALIGNED_VECTOR(name, T, bytes)                                \
+  struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; };                  \
+  constexpr name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { \
+    return {x, y, z, w};                                                       \
+  }
+#define LOCKSTEP_WIDE_VECTORS(name, T) \
+  LOCKSTEP_ALIGNED_VECTOR(name, T, 16) LOCKSTEP_ALIGNED_VECTOR(name, T, 32)
+
+LOCKSTEP_WIDE_VECTORS(long, long)
+LOCKSTEP_WIDE_VECTORS(ulong, unsigned long)
+LOCKSTEP_WIDE_VECTORS(longlong, long long)
+LOCKSTEP_WIDE_VECTORS(ulonglong, unsigned long long)
+LOCKSTEP_WIDE_VECTORS(double, double)
+#undef LOCKSTEP_WIDE_VECTORS
+#undef LOCKSTEP_ALIGNED_VECTOR
 
 struct dim3 {
   constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)

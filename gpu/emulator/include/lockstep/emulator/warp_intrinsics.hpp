@@ -9,12 +9,18 @@ namespace lockstep::emulator {
 
 // Narrow integers travel as int, as they do through CUDA's overloads.
 template <class T>
-using Promoted = decltype(+T{});
+auto promoted(T value) {
+  if constexpr (std::is_class_v<T>) {
+    return value;
+  } else {
+    return +value;
+  }
+}
 
 template <class T>
-Promoted<T> shuffle(unsigned mask, T value, unsigned source_lane) {
-  return from_bits<Promoted<T>>(
-      collective(Collective::shuffle, mask, to_bits(+value), source_lane));
+auto shuffle(unsigned mask, T value, unsigned source_lane) {
+  return from_bits<decltype(promoted(value))>(
+      collective(Collective::shuffle, mask, to_bits(promoted(value)), source_lane));
 }
 
 // The lanes that a shuffle of this width treats as one warp.
@@ -28,6 +34,8 @@ struct Segment {
 };
 
 }  // namespace lockstep::emulator
+
+inline unsigned __activemask() { return lockstep::emulator::active_lanes(); }
 
 inline void __syncwarp(unsigned mask = 0xFFFFFFFF) {
   lockstep::emulator::collective(lockstep::emulator::Collective::sync, mask, 0);

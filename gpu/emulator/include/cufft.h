@@ -1,0 +1,1 @@
+#include <lockstep/emulator/refused_header.hpp>
