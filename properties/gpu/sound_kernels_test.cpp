@@ -1,7 +1,4 @@
-#include <numeric>
-
-#include "properties/support/on_backend.hpp"
-#include "properties/support/run_sample.hpp"
+#include "properties/gpu/sample_suite.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -9,27 +6,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-Words counting(std::size_t size) {
-  Words words(size);
-  std::iota(words.begin(), words.end(), 0);
-  return words;
-}
-
-class SoundKernel : public OnBackend {
- protected:
-  // The result, which must be the same under every schedule.
-  Words run(std::string_view name, const gpu::LaunchShape& shape, const Words& words,
-            unsigned schedules = 20) {
-    Words result;
-    for (unsigned seed = 0; seed < schedules; ++seed) {
-      gpu::emulator().restart(seed);
-      const Words again = run_sample(stream(), name, shape, words);
-      EXPECT_TRUE(seed == 0 || again == result) << "seed " << seed;
-      result = again;
-    }
-    return result;
-  }
-};
+using SoundKernel = SampleSuite<SoundKernels>;
 
 TEST_P(SoundKernel, EachBackEndRunsItsOwnBuild) {
   EXPECT_THAT(run("name_the_build<unsigned>", {1, 1}, {99}),

@@ -166,7 +166,31 @@ __global__ void give_up(
   }
 }
 
+// The read is no guess, as the compare-and-swap is of another word.
+__global__ void read_then_swap_elsewhere(unsigned* words) {
+  atomicAdd(&words[0], 1);
+  atomicCAS(&words[1], words[0], 1);
+}
+
+__global__ void spin_on_a_plain_read(unsigned* words) {
+  if (threadIdx.x == 1) {
+    atomicAdd(&words[0], 1);
+  }
+  __ballot_sync(all, 1);  // waits for the atomic, but orders nothing
+  while (threadIdx.x == 0 && words[0] != 0) {
+    __threadfence_block();
+  }
+}
+
+__global__ void quotient_past_the_end(unsigned* words) {
+  int* quotients = reinterpret_cast<int*>(words);
+  words[0] = static_cast<unsigned>(1 + remquof(7, static_cast<float>(blockDim.x), &quotients[66]));
+}
+
 const std::array samples{
+    SAMPLE(read_then_swap_elsewhere),
+    SAMPLE(spin_on_a_plain_read),
+    SAMPLE(quotient_past_the_end),
     SAMPLE(write_own_word),
     SAMPLE(read_next_word),
     SAMPLE(write_previous_word),

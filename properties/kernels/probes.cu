@@ -1,16 +1,22 @@
-#include <cstring>
-
 #include <lockstep/gpu.hpp>
 
 #include "gpu/runtime/bit_logic.cuh"
 #include "gpu/runtime/carry_chain.cuh"
 #include "gpu/runtime/warp.cuh"
+#include "properties/kernels/group_probes.cuh"
 #include "properties/kernels/probes.hpp"
+#include "properties/kernels/real_probes.cuh"
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 #define FROM_SM_80(expression) probe_unsupported
 #else
 #define FROM_SM_80(expression) expression
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+#define FROM_SM_90(expression) probe_unsupported
+#else
+#define FROM_SM_90(expression) expression
 #endif
 
 // What the atomic returns and leaves, in a cell of the thread's own.
@@ -19,13 +25,6 @@
 
 namespace lockstep::tests {
 namespace {
-
-template <class T>
-__device__ std::uint64_t bits_of(T value) {
-  std::uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof value);
-  return bits;
-}
 
 template <class T, class Atomic>
 __device__ std::uint64_t atomic_effect(std::uint64_t* room, T start, Atomic atomic) {
@@ -73,6 +72,16 @@ __device__ std::uint64_t vector_layouts() {
          make_uint4(1, 2, 3, 4).z * threadIdx.x + warpSize;
 }
 
+// Each store is read back by a load that may not use a stale line.
+__device__ std::uint64_t hinted_stores(unsigned long long* cell, unsigned long long value) {
+  __stwb(cell, value);
+  __stcg(cell, __ldcv(cell) + 1);
+  __stcs(cell, __ldcv(cell) * 3);
+  __stwt(cell, __ldcv(cell) + 5);
+  return __ldcv(cell);
+}
+
+// NOLINTNEXTLINE(readability-function-size): it is the table of probes
 __global__ void probe_kernel(unsigned probe, const Operands* all_operands, std::uint64_t* results) {
   const Operands* operands = &all_operands[gpu::grid_thread_index()];
   std::uint64_t* result = &results[gpu::grid_thread_index()];
@@ -87,6 +96,18 @@ __global__ void probe_kernel(unsigned probe, const Operands* all_operands, std::
   const auto ia = static_cast<int>(a);
   const auto ib = static_cast<int>(b);
   const auto ic = static_cast<int>(c);
+  const float fa = as_float(a);
+  const float fb = as_float(b);
+  const float fc = as_float(c);
+  const double da = as_double(a);
+  const double db = as_double(b);
+  const double dc = as_double(c);
+  const __half2 ha = as_pair<__half2_raw, 10>(a);
+  const __half2 hb = as_pair<__half2_raw, 10>(b);
+  const __half2 hc = as_pair<__half2_raw, 10>(c);
+  const __nv_bfloat162 ba = as_pair<__nv_bfloat162_raw, 7>(a);
+  const __nv_bfloat162 bb = as_pair<__nv_bfloat162_raw, 7>(b);
+  const __nv_bfloat162 bc = as_pair<__nv_bfloat162_raw, 7>(c);
   const unsigned lane = gpu::lane_index();
   const unsigned all = gpu::all_lanes;
   const unsigned third = 0x49249249U << lane % 3;  // every third lane, this one among them

@@ -7,6 +7,8 @@
 
 #include <lockstep/stream.hpp>
 
+#include "properties/kernels/real_probes.hpp"
+
 // clang-format off
 #define LOCKSTEP_DPX_PROBES(PROBE, stem) \
   PROBE(stem##_s32, __##stem##_s32(ia, ib, ic)) \
@@ -38,7 +40,52 @@
   PROBE(name##_unsigned, ATOMIC(name, ua, ub)) \
   PROBE(name##_64, ATOMIC(name, a, b))
 
+#define LOCKSTEP_PACKED_PROBES_WITH_SIGN(PROBE, sign, n) \
+  PROBE(packed_##sign##n, mixed(__vmax##sign##n(ua, ub), __vmin##sign##n(ua, ub), __vabsdiff##sign##n(ua, ub), __vsad##sign##n(ua, ub))) \
+  PROBE(vavg##sign##n, __vavg##sign##n(ua, ub)) \
+  PROBE(packed_saturated_##sign##n, mixed(__vadd##sign##s##n(ua, ub), __vsub##sign##s##n(ua, ub))) \
+  PROBE(packed_order_##sign##n, mixed(__vcmpge##sign##n(ua, ub), __vcmpgt##sign##n(ua, ub), __vcmple##sign##n(ua, ub), \
+                                   __vcmplt##sign##n(ua, ub), __vsetge##sign##n(ua, ub), __vsetlt##sign##n(ua, ub)))
+
+#define LOCKSTEP_PACKED_PROBES(PROBE, n) \
+  PROBE(packed_signs_##n, mixed(__vneg##n(ua), __vnegss##n(ua), __vabs##n(ua), __vabsss##n(ua))) \
+  PROBE(packed_##n, mixed(__vadd##n(ua, ub), __vsub##n(ua, ub), __vhaddu##n(ua, ub), __vcmpeq##n(ua, ub), __vsetne##n(ua, ub)))
+
+#define LOCKSTEP_GROUP_PROBES(PROBE, name, group) \
+  PROBE(name##_ranks, meta_ranks(group)) \
+  PROBE(name##_shuffles, exchanges(group, ua)) \
+  PROBE(name##_votes, votes(group, ua)) \
+  PROBE(name##_reductions, reductions(group, ua))
+
 #define LOCKSTEP_PROBES(PROBE) \
+  LOCKSTEP_REAL_PROBES(PROBE) \
+  LOCKSTEP_GROUP_PROBES(PROBE, warp_tile, tile<32>()) \
+  LOCKSTEP_GROUP_PROBES(PROBE, nested_tile, cg::tiled_partition<4>(tile<16>())) \
+  LOCKSTEP_GROUP_PROBES(PROBE, labeled_group, lanes_alike(ub % 3)) \
+  PROBE(tile_edges, mixed(tile<8>().shfl_xor(ua, 5), tile<8>().shfl_up(ua, 3), tile<8>().shfl_down(ua, 3))) \
+  PROBE(binary_group, meta_ranks(cg::binary_partition(tile<8>(), ub % 3 == 0))) \
+  PROBE(block_groups, mixed(ranks(cg::this_thread_block()), ranks(cg::tiled_partition(cg::this_thread_block(), 8)), \
+                            cg::this_grid().thread_rank(), cg::this_grid().size())) \
+  PROBE(activemask, active_in_a_branch(ua)) \
+  LOCKSTEP_PACKED_PROBES(PROBE, 2) \
+  LOCKSTEP_PACKED_PROBES(PROBE, 4) \
+  LOCKSTEP_PACKED_PROBES_WITH_SIGN(PROBE, s, 2) \
+  LOCKSTEP_PACKED_PROBES_WITH_SIGN(PROBE, u, 2) \
+  LOCKSTEP_PACKED_PROBES_WITH_SIGN(PROBE, s, 4) \
+  LOCKSTEP_PACKED_PROBES_WITH_SIGN(PROBE, u, 4) \
+  PROBE(dp4a, mixed(__dp4a(ia, ib, ic), __dp4a(ua, ub, uc), __dp4a(make_char4(1, -2, 3, -4), make_char4(5, 6, -7, 8), ic))) \
+  PROBE(mul24, mixed(__mul24(ia, ib), __umul24(ua, ub))) \
+  PROBE(halving_adds, mixed(__hadd(ia, ib), __rhadd(ia, ib), __uhadd(ua, ub), __urhadd(ua, ub))) \
+  PROBE(sad, mixed(__sad(ia, ib, uc), __usad(ua, ub, uc))) \
+  PROBE(fns, __fns(ua, ub % 32, static_cast<int>(uc % 21) - 10)) \
+  PROBE(named_extremes, mixed(umin(ua, ub), umax(ua, ub), llmin(la, lb), llmax(la, lb), ullmin(a, b), ullmax(a, b))) \
+  PROBE(hinted_loads, mixed(__ldca(&operands->a), __ldlu(&operands->b), __ldcv(&operands->c))) \
+  PROBE(hinted_stores, hinted_stores(reinterpret_cast<unsigned long long*>(result), a)) \
+  PROBE(long_vector_layouts, layouts<long1, long2, long3, ulong2, ulong3>()) \
+  PROBE(atomicAdd_block, ATOMIC(atomicAdd_block, ua, ub)) \
+  PROBE(atomicMax_system, ATOMIC(atomicMax_system, ia, ib)) \
+  PROBE(atomicCAS_block, ATOMIC(atomicCAS_block, ua, ub, uc)) \
+  PROBE(atomicCAS_16, ATOMIC(atomicCAS, static_cast<unsigned short>(a), static_cast<unsigned short>(b), static_cast<unsigned short>(c))) \
   PROBE(popc, __popc(ua)) \
   PROBE(popcll, __popcll(a)) \
   PROBE(clz, __clz(ia)) \
@@ -124,7 +171,7 @@
 namespace lockstep::tests {
 
 #define LOCKSTEP_PROBE_NAME(name, ...) #name,
-inline constexpr std::array probe_names{LOCKSTEP_PROBES(LOCKSTEP_PROBE_NAME)};
+inline constexpr auto probe_names = std::to_array({LOCKSTEP_PROBES(LOCKSTEP_PROBE_NAME)});
 #undef LOCKSTEP_PROBE_NAME
 
 struct Operands {
