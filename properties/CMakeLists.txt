@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 
 lockstep_add_kernels(lockstep_test_kernels
+  kernels/approximations.cu kernels/idioms.cu
   kernels/faulty.cu kernels/hashes.cu kernels/probes.cu kernels/sound.cu)
 
 lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
@@ -32,9 +33,12 @@ add_executable(lockstep_tests
   docs_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp
+  gpu/approximations_test.cpp
   gpu/emulator_test.cpp
   gpu/faulty_kernels_test.cpp
+  gpu/idioms_test.cpp
   gpu/intrinsics_test.cpp
+  gpu/refusals_test.cpp
   gpu/runtime_test.cpp
   gpu/sound_kernels_test.cpp
   oracles/harness_test.cpp

@@ -1,6 +1,6 @@
 add_library(lockstep_emulator SHARED
   calls.cpp collectives.cpp device.cpp grid.cpp heap.cpp kernel_module.cpp launch.cpp ordering.cpp
-  race_checker.cpp regions.cpp synchronizer.cpp)
+  arithmetic.cpp race_checker.cpp regions.cpp special_functions.cpp synchronizer.cpp)
 add_library(lockstep::emulator ALIAS lockstep_emulator)
 set(headers
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/lockstep-emulator>)
@@ -30,7 +30,7 @@ target_compile_options(lockstep_emulator_dialect INTERFACE
   "$<IF:$<CXX_COMPILER_ID:GNU>,${gcc_options},${clang_options}>")
 
 # What a module is linked with.
-add_library(lockstep_emulator_module STATIC module/entry.cpp module/hooks.cpp)
+add_library(lockstep_emulator_module STATIC module/c_library.cpp module/entry.cpp module/hooks.cpp)
 add_library(lockstep::emulator_module ALIAS lockstep_emulator_module)
 target_link_libraries(lockstep_emulator_module PUBLIC lockstep::emulator lockstep::headers)
 target_compile_options(lockstep_emulator_module PRIVATE -fno-plt)
