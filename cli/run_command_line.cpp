@@ -1,3 +1,5 @@
+#include <memory>
+
 #include <lockstep/placement.hpp>
 
 #include "cli/arguments.hpp"
@@ -158,7 +160,7 @@ class RunCommandLine {
 }  // namespace
 
 void add_run_commands(CLI::App& program, Action& chosen) {
-  static RunCommandLine commands(program, chosen);
+  static const auto commands = std::make_unique<RunCommandLine>(program, chosen);
 }
 
 }  // namespace lockstep::cli

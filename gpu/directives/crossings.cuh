@@ -123,6 +123,22 @@ __device__ __forceinline__ bool finish_as_two(const machine::Table& table, const
   return true;
 }
 
+// Runs again, with care for delimiters, the guesses that stuck in `raw`.
+__device__ inline void follow_raw_strings(const machine::Table& table, const Piece& piece,
+                                          Crossings& crossings) {
+  machine::State entry = unknown_state;
+  machine::Place exit{};
+  for (unsigned guess = 0; guess < late_guess; ++guess) {
+    if (crossings.exits[guess] == machine::raw) {
+      if (crossings.entry(guess).state != entry) {
+        entry = crossings.entry(guess).state;
+        exit = run_piece(&table, piece, {entry});
+      }
+      crossings.set_exit(guess, exit);
+    }
+  }
+}
+
 // A hasty call gives up, and returns false, on a long line or a raw string.
 template <bool IsHasty>
 __device__ __forceinline__ bool cross_piece(const machine::Table& table, const Piece& piece,
@@ -155,25 +171,17 @@ __device__ __forceinline__ bool cross_piece(const machine::Table& table, const P
   }
 
   const std::uint64_t exits = runs.by_guess();
-  crossings.entries = piece.is_first ? Crossings::any_entry : entries;
-  machine::State rerun_entry = unknown_state;
-  machine::Place rerun{};
+  bool met_raw_string = false;
   for (unsigned guess = 0; guess < guess_count; ++guess) {
-    const auto entry = static_cast<machine::State>(entries >> (8 * guess));
-    machine::Place exit{static_cast<machine::State>(exits >> (8 * guess))};
-    if (exit.state == machine::raw) {
-      if constexpr (IsHasty) {
-        return false;
-      } else if (piece.is_first && guess > 0) {
-        exit = rerun;
-      } else {
-        exit = rerun = entry == rerun_entry ? rerun : run_piece(&table, piece, {entry});
-        rerun_entry = entry;
-      }
-    }
-    crossings.set_exit(guess, exit);
+    crossings.exits[guess] = static_cast<machine::State>(exits >> (8 * guess));
+    met_raw_string = met_raw_string || crossings.exits[guess] == machine::raw;
   }
-  return true;
+  crossings.entries = entries;
+  if (!IsHasty && met_raw_string) {
+    follow_raw_strings(table, piece, crossings);
+  }
+  crossings.entries = piece.is_first ? Crossings::any_entry : entries;
+  return !IsHasty || !met_raw_string;
 }
 
 }  // namespace lockstep::directives

@@ -77,7 +77,7 @@ TEST_P(DirectivesLibrary, BytesOutsideTheFilesAreNotRead) {
 }
 
 TEST_P(DirectivesLibrary, BadArgumentsAreNamed) {
-  const auto find_in = [&](std::vector<std::uint64_t> offsets) {
+  const auto find_in = [&](const std::vector<std::uint64_t>& offsets) {
     return [=, this] { find(context(), MacroTable(), {bytes_of("#if\n"), offsets}); };
   };
   EXPECT_THAT(find_in({0, 5}), throws<InputError>("offsets[1] is 5, past the end of 4 bytes"));
@@ -145,7 +145,7 @@ TEST_P(DirectivesHuge, AMillionNestedGroups) {
 }
 
 TEST_P(DirectivesHuge, ALineOf100MB) {
-  const std::string line = "#define A " + repeated("1'0,'\"',\"/*\" #if 0x ", scaled(5'000'000));
+  const std::string line = "#define A " + repeated(R"(1'0,'"',"/*" #if 0x )", scaled(5'000'000));
   const Found found = find_in(line + "\n#ifdef A");
   const auto size = static_cast<std::uint32_t>(line.size());
   EXPECT_EQ(found.records,
