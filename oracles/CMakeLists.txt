@@ -11,7 +11,7 @@ target_link_libraries(lockstep_oracles
 add_library(lockstep_adapter INTERFACE)
 add_library(lockstep::adapter ALIAS lockstep_adapter)
 target_link_libraries(lockstep_adapter
-  INTERFACE lockstep::headers fmt::fmt nlohmann_json::nlohmann_json)
+  INTERFACE lockstep::headers nlohmann_json::nlohmann_json)
 
 if(NOT LOCKSTEP_PROGRAM)
   return()

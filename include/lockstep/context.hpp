@@ -101,8 +101,7 @@ class Context {
     upload_bytes(std::as_bytes(from), std::as_writable_bytes(to));
   }
 
-  // Calls work() while the array goes up on another stream. Nothing on the context's stream may
-  // still be using `to`.
+  // Calls work() while the array goes up on another stream. It has arrived when this returns.
   void upload_during(std::span<const std::byte> from, std::span<std::byte> to,
                      const std::function<void()>& work);
 

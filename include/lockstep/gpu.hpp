@@ -12,9 +12,15 @@
 #include <lockstep/buffer.hpp>
 #include <lockstep/phases.hpp>
 #include <lockstep/stream.hpp>
+#include <lockstep/symbol.hpp>
 
 namespace lockstep::gpu {
 namespace detail {
+
+// Not is_trivially_copyable, which NVIDIA's half2 is not.
+template <class T>
+inline constexpr bool is_plain_data =
+    std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>;
 
 template <auto Kernel>
 const char* signature() {
@@ -44,8 +50,7 @@ struct Call {
 template <class... Parameters>
 void launch(void (*kernel)(Parameters...), std::string_view name, Stream& stream,
             const LaunchShape& shape, std::type_identity_t<Parameters>... values) {
-  static_assert((std::is_trivially_copyable_v<Parameters> && ...),
-                "a kernel's parameters must be trivially copyable");
+  static_assert((is_plain_data<Parameters> && ...), "a kernel's parameters must be plain data");
   const std::array<void*, sizeof...(Parameters)> arguments{static_cast<void*>(&values)...};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may well be a pointer
   const std::array<std::size_t, sizeof...(Parameters)> sizes{sizeof(Parameters)...};

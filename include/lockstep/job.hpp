@@ -20,6 +20,7 @@ class Job {
   // Uninitialised.
   template <class T>
   std::span<T> allocate(std::size_t count) {
+    static_assert(detail::is_plain_data<T>, "a device array's elements must be plain data");
     return scratch_.take<T>(count);
   }
 
@@ -34,7 +35,7 @@ class Job {
   auto upload(const Values& values) {
     const auto array = allocate<std::ranges::range_value_t<Values>>(std::ranges::size(values));
     const Phase phase(*stream_, "upload");
-    stream_->copy(std::span(values), array);
+    stream_->copy(std::as_bytes(std::span(values)), std::as_writable_bytes(array));
     return array;
   }
 
@@ -52,7 +53,7 @@ class Job {
     std::vector<std::remove_const_t<T>> values(array.size());
     {
       const Phase phase(*stream_, "download");
-      stream_->copy(array, std::span(values));
+      stream_->copy(std::as_bytes(array), std::as_writable_bytes(std::span(values)));
     }
     stream_->wait();
     return values;

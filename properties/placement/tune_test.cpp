@@ -36,7 +36,7 @@ class Tune : public ToyHarness {
     Toy::route_list = {{"fast", Side::both, in_one_step(compute)}};
   }
 
-  static Printed tune(const std::string& filter = "", bool compare = false) {
+  [[nodiscard]] Printed tune(const std::string& filter = "", bool compare = false) const {
     return run(cli::tune, cli::TuneOptions{{}, filter, compare, {}, Backend::emulator});
   }
 
@@ -70,7 +70,7 @@ TEST_F(Tune, SavesNothingIfAShareIsWrong) {
 }
 
 TEST_F(Tune, AProfileIsUsedOnlyOnItsOwnCard) {
-  tune();
+  ASSERT_EQ(tune().status, cli::Status::passed);
   placement::Learner learner;
   std::vector<std::string> notices;
   EXPECT_EQ(load_profile("", learner, notices), "Lockstep emulator");
