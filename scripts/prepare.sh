@@ -89,7 +89,7 @@ build_target() {
   ) 9>"$build/lock" </dev/null >&2 || give_up "the build failed"
 }
 
-# clang_tidy BUILD [PATTERN...]: with that build's own commands, less the options that only GCC knows.
+# clang_tidy BUILD [ARGUMENT...]: with that build's own commands, less the options that only GCC knows.
 clang_tidy() {
   mkdir -p "$1/lint"
   sed -E 's/ (--param=tsan-[^ ]*|-fno-extern-tls-init|-mstringop-strategy=[^ ]*)//g' \
