@@ -1,10 +1,13 @@
 // A batch cut into pieces, each of which one thread puts through the machine.
 #pragma once
 
+#include <algorithm>
+
 #include <lockstep/gpu.hpp>
 
 #include "gpu/directives/kernels.hpp"
 #include "gpu/directives/machine.hpp"
+#include "gpu/runtime/bits.hpp"
 #include "gpu/runtime/search.cuh"
 
 namespace lockstep::directives {
@@ -93,7 +96,7 @@ struct Pieces {
   Pieces(const Batch& whole, unsigned piece_bytes)
       : batch(whole),
         skew(reinterpret_cast<std::uintptr_t>(whole.bytes.data()) % block_bytes),
-        shift(std::countr_zero(piece_bytes)),
+        shift(lowest_bit(piece_bytes)),
         count(static_cast<std::uint32_t>(whole.count() + ((whole.bytes.size() + skew) >> shift))) {}
 
   [[nodiscard]] LOCKSTEP_INLINE unsigned most_blocks() const { return (1U << shift) / block_bytes; }
