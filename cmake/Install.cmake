@@ -45,7 +45,8 @@ endif()
 install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY gpu/emulator/include/ DESTINATION include/lockstep-emulator)
 install(DIRECTORY corpora DESTINATION share/lockstep)
-install(DIRECTORY docs examples DESTINATION share/doc/lockstep PATTERN build EXCLUDE)
+install(DIRECTORY docs examples DESTINATION share/doc/lockstep
+  PATTERN build EXCLUDE PATTERN corpora EXCLUDE PATTERN lockstep-failures EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/lockstep)
 
 configure_file(cmake/lockstepConfig.cmake.in lockstepConfig.cmake @ONLY)
