@@ -28,7 +28,8 @@ if(LOCKSTEP_CUDA)
 endif()
 if(LOCKSTEP_CUDA AND CMAKE_CUDA_COMPILER)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)  # the last also as PTX, for newer cards
+    # The last also as PTX, for newer cards. A project that fetches this one needs a value too.
+    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12.0 REQUIRED)
