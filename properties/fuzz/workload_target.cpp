@@ -34,7 +34,7 @@ void run(const Workload& workload, std::span<const std::uint8_t> bytes) {
       std::make_shared<oracles::Case>(oracles::case_from(workload, Choices(choices), "libfuzzer"));
   if (workload.emulator_cost(item->input) > max_cost ||
       (route.declines && route.declines(item->input)) ||
-      oracles::why_unavailable(oracles::settings_on(route, step.target.backend))) {
+      oracles::why_unavailable(route, step.target.backend)) {
     return;
   }
   if (const auto finding =

@@ -46,8 +46,7 @@ class Parity : public testing::TestWithParam<Subject> {};
 
 TEST_P(Parity, GivesTheReferencesBytes) {
   const auto& [workload, target] = GetParam();
-  if (const auto reason =
-          oracles::why_unavailable(oracles::settings_on(*target.route, target.backend))) {
+  if (const auto reason = oracles::why_unavailable(*target.route, target.backend)) {
     if (uses_card(target.backend)) {
       skip_without(Unavailable(*reason));
       return;
