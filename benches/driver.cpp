@@ -91,13 +91,16 @@ class Driver {
   [[nodiscard]] std::vector<Benchmark> choose(const Workload& workload,
                                               const AnyShape& shape) const {
     std::vector<Benchmark> chosen;
+    std::string last_own_route;
     const auto consider = [&](const AnyRoute& route, bool is_peer, Backend backend) {
       Row row{workload.name, shape.name, std::string(name(backend)), route.name};
+      last_own_route = is_peer ? last_own_route : route.name;
       if (is_benchmarked_on(route, is_peer, backend) &&
           (backend != Backend::emulator || !shape.is_large) &&
           std::regex_search(row.name(), plan_->filter)) {
         row.unit = workload.unit;
         row.is_peer = is_peer;
+        row.rival = is_peer ? last_own_route : "";
         row.is_sampled = shape.is_sampled;
         chosen.push_back({row, oracles::settings_on(route, backend), {}, {}, &route});
       }

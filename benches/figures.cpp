@@ -30,6 +30,8 @@ std::string listed(const std::vector<std::string>& parts) {
 std::string duration(double seconds) { return scaled(seconds, 1e-9, {"ns", "us", "ms", "s"}); }
 std::string amount(double value) { return scaled(value, 1, {"", "k", "M", "G"}); }
 std::string rate_text(const Row& row) { return amount(row.rate()) + row.unit + "/s"; }
+std::string ratio_text(double ratio) { return fmt::format("{:.3g}x", ratio); }
+
 std::string percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
 
 std::string ceiling_text(const Row& row) {

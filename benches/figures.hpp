@@ -14,6 +14,7 @@ std::string duration(double seconds);
 std::string amount(double value);
 std::string rate_text(const Row& row);
 std::string percent(double fraction);
+std::string ratio_text(double ratio);
 
 std::vector<std::pair<std::string, double>> phases_in_order(const Row& row);
 

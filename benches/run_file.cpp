@@ -29,6 +29,7 @@ void for_each_field(AnyRow& row, Visit visit) {
   visit("stages", row.stages);
   visit("ladder", row.ladder);
   visit("is_peer", row.is_peer);
+  visit("rival", row.rival);
   visit("is_sampled", row.is_sampled);
   visit("input", row.input);
   visit("digest", row.digest);

@@ -62,6 +62,7 @@ struct Row {
   std::vector<Repetition> repetitions{};
   // Empty unless it was verified within a tolerance: that as text, and the reference's digest.
   std::string tolerance{}, reference{};
+  std::string rival{};  // of a peer: our route that does the same job with the same means
 };
 
 struct Run {

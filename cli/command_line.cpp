@@ -239,7 +239,8 @@ class CommandLine {
                     [this] { return report(report_); });
     add_texts(command, "runs", report_.runs, "", "Run files of check, bench and tune")->required();
     add_text(command, "-o,--out", report_.out, "FILE",
-             "Ends in .html or .md. Default: Markdown on standard output");
+             "Ends in .html, .md or, for the chart of peers alone, .svg. Default: Markdown on "
+             "standard output");
   }
 
   const Registry& (*workloads_)();

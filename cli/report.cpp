@@ -13,11 +13,27 @@
 #include "reports/writers/timings.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+std::string report_text(const reports::Document& document, const std::string& extension) {
+  if (extension != ".svg") {
+    return extension == ".html" ? html(document) : markdown(document);
+  }
+  for (const reports::Block& block : document) {
+    if (const auto* ratios = std::get_if<reports::Ratios>(&block)) {
+      return svg(*ratios);
+    }
+  }
+  throw InputError("an .svg file compares rows with their peers, and these runs have no such rows");
+}
+
+}  // namespace
 
 Status report(const ReportOptions& options) {
   const std::string extension = options.out ? options.out->extension() : ".md";
-  if (options.out && extension != ".html" && extension != ".md") {
-    throw InputError(fmt::format("{} must end in .html or .md", printable(options.out->string())));
+  if (options.out && extension != ".html" && extension != ".md" && extension != ".svg") {
+    throw InputError(
+        fmt::format("{} must end in .html, .md or .svg", printable(options.out->string())));
   }
   check_standard_input(options.runs);
   oracles::check_can_write(options.out);
@@ -37,7 +53,7 @@ Status report(const ReportOptions& options) {
   reports::Document document{reports::Heading{1, "Lockstep report"}};
   parity.add_to(document);
   reports::add_timings(document, timings);
-  const std::string text = extension == ".html" ? html(document) : markdown(document);
+  const std::string text = report_text(document, extension);
   if (options.out) {
     oracles::write_whole_file(*options.out, text);
   } else {

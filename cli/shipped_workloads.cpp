@@ -18,6 +18,7 @@ const Registry& shipped_workloads() {
     all.add<adapters::TraceAdapter>();
     benches::add_directives_peers(all);
     benches::add_encoding_peers(all);
+    benches::add_scan_peers(all);
     benches::add_similarity_peers(all);
     return all;
   }();

@@ -1,33 +1,22 @@
 #include "benches/peers/peers.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include <lockstep/directives.hpp>
-#include <lockstep/error.hpp>
 
 #include "benches/peers/clang_scanner.hpp"
+#include "gpu/runtime/load_symbol.hpp"
 #include "oracles/workloads/directives.hpp"
 
 namespace lockstep::benches {
 
-#ifdef LOCKSTEP_CLANG_MODULE
+#ifdef LOCKSTEP_CLANG_SCANNER
 
 namespace {
 
 using adapters::DirectivesInput;
 using directives::Kind;
 using Offsets = std::vector<std::uint32_t>;
-
-// The module is found on the program's run path, and stays loaded.
-auto* load_scanner() {
-  void* module = dlopen(LOCKSTEP_CLANG_MODULE, RTLD_NOW | RTLD_LOCAL);
-  if (module == nullptr) {
-    throw Unavailable(dlerror());
-  }
-  return reinterpret_cast<decltype(&lockstep_clang_scan)>(dlsym(module, "lockstep_clang_scan"));
-}
 
 // It drops what cannot change a dependency: most pragmas, say, or an #ifdef of plain code.
 bool is_always_reported(Kind kind) {
@@ -60,7 +49,9 @@ Trial prepare_clang(Context& context, const DirectivesInput& input) {
     texts->emplace_back(input.file(file));
   }
   const auto reported = std::make_shared<std::vector<Offsets>>(input.count());
-  return {[=, scan = load_scanner()] {
+  const auto scan = reinterpret_cast<decltype(&lockstep_clang_scan)>(
+      load_symbol(LOCKSTEP_CLANG_SCANNER, "lockstep_clang_scan"));
+  return {[=] {
             for (std::size_t file = 0; file < texts->size(); ++file) {
               (*reported)[file].clear();
               scan((*texts)[file], (*reported)[file]);

@@ -1,26 +1,16 @@
 // The emulator is loaded on demand, so a program that only runs the workloads need not ship it.
 #include "gpu/runtime/emulator_loader.hpp"
 
-#include <dlfcn.h>
-
 #include <atomic>
 
 #include <lockstep/device.hpp>
+
+#include "gpu/runtime/load_symbol.hpp"
 
 namespace lockstep::gpu {
 namespace {
 
 std::atomic<Emulator*> loaded;
-
-// The library is found on the program's run path, and stays loaded.
-void* load_symbol(const std::string& library, const char* symbol) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* address = handle == nullptr ? nullptr : dlsym(handle, symbol);
-  if (address == nullptr) {
-    throw Unavailable(dlerror());
-  }
-  return address;
-}
 
 }  // namespace
 

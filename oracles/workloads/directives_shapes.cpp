@@ -4,13 +4,11 @@
 
 #include "oracles/workloads/directives.hpp"
 #include "oracles/workloads/directives_grammar.hpp"
+#include "oracles/workloads/sizes.hpp"
 
 namespace lockstep::adapters {
 namespace {
 
-constexpr std::size_t kibibyte = std::size_t{1} << 10;
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
-constexpr std::size_t gibibyte = std::size_t{1} << 30;
 constexpr std::size_t hundred_megabytes = 100'000'000;
 
 // Each sixteenth of the files in Debian 12's /usr/include lies between two of these sizes. The last
@@ -118,8 +116,11 @@ std::vector<Shape<DirectivesInput>> DirectivesAdapter::shapes() {
       {"headers-64KiB", [] { return headers(64 * kibibyte); }, on_headers},
       {"headers-1MiB", [] { return headers(mebibyte); }, on_headers},
       {"headers-16MiB", [] { return headers(16 * mebibyte); }, on_headers, true},
-      {"headers-1GiB", [] { return headers(gibibyte); }, on_headers, true},
-      {"one-file-1GiB", [] { return amalgamation(gibibyte); }, on_extremes, true},
+      {"headers-1GiB",
+       [] { return headers(gibibyte); },
+       {"find-resident", "find", "find-pinned", "find-shared"},
+       true},
+      {"one-file-1GiB", [] { return amalgamation(gibibyte); }, {"find-resident", "find"}, true},
       {"nested-1M", [] { return nested_groups(1'000'000); }, on_extremes, true},
       {"line-100MB",
        [] { return filled("#define TABLE ", "0x2A, 'x', \"y\", ", hundred_megabytes); },

@@ -2,13 +2,10 @@
 
 #include "oracles/workloads/encoding.hpp"
 #include "oracles/workloads/sample_text.hpp"
+#include "oracles/workloads/sizes.hpp"
 
 namespace lockstep::adapters {
 namespace {
-
-constexpr std::size_t kibibyte = std::size_t{1} << 10;
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
-constexpr std::size_t gibibyte = std::size_t{1} << 30;
 
 EncodingInput one_file(std::vector<std::uint8_t> bytes) {
   EncodingInput input;

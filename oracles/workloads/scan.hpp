@@ -15,6 +15,8 @@ struct ScanInput {
   // The stages hold only what lies in the middle of a few seeded slices. It is for benchmarks,
   // whose tokens and matches do not depend on anything far away.
   bool is_sampled = false;
+  // For peers: a regular expression that has the same matches in this text.
+  std::string equivalent_regex{};
 };
 
 void to_json(Json& json, const ScanInput& input);

@@ -1,15 +1,12 @@
 // Made-up logs, source code and prose, in which no line is repeated.
-#include <array>
+#include <future>
 #include <string_view>
 
 #include "oracles/workloads/scan.hpp"
+#include "oracles/workloads/sizes.hpp"
 
 namespace lockstep::adapters {
 namespace {
-
-constexpr std::size_t kibibyte = std::size_t{1} << 10;
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
-constexpr std::size_t gibibyte = std::size_t{1} << 30;
 
 // In a form, ^ is a word, # a digit, ~ a number of any size, and ` a hex digit.
 using Forms = std::vector<std::string_view>;
@@ -50,6 +47,22 @@ class Writer {
     }
   }
 
+  // With the same words, and other lines.
+  [[nodiscard]] Writer sibling(std::uint64_t number) const {
+    Writer other = *this;
+    other.random_ = Random(4, number);
+    return other;
+  }
+
+  std::string lines(std::size_t size) {
+    std::string text;
+    text.reserve(size + kibibyte);
+    while (text.size() < size) {
+      append_line(text);
+    }
+    return text;
+  }
+
   void append_line(std::string& text) {
     for (const char mark : forms_[random_.below(forms_.size())]) {
       if (mark == '^') {
@@ -70,12 +83,20 @@ class Writer {
   std::vector<std::string> words_;
 };
 
-std::string text_of(const Forms& forms, std::size_t size) {
-  Writer writer(forms);
+std::string text_of(const Forms& forms, std::size_t size) { return Writer(forms).lines(size); }
+
+// One thread would take ten seconds. A pool's threads would not survive the driver's forks.
+std::string large_text_of(const Forms& forms, std::size_t size) {
+  std::vector<std::future<std::string>> parts(16);
+  const Writer writer(forms);
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    parts[part] =
+        std::async(std::launch::async, &Writer::lines, writer.sibling(part), size / parts.size());
+  }
   std::string text;
-  text.reserve(size + kibibyte);
-  while (text.size() < size) {
-    writer.append_line(text);
+  text.reserve(size + parts.size() * kibibyte);
+  for (std::future<std::string>& part : parts) {
+    text += part.get();
   }
   return text;
 }
@@ -104,6 +125,7 @@ std::string repeated(std::string_view piece, std::size_t size) {
 }
 
 constexpr const char* address_pattern = R"(\I ":" \N)";
+constexpr const char* address_regex = R"(\b\d{1,3}(?:\.\d{1,3}){3}:\d+\b)";
 constexpr const char* repeat_pattern = R"(\W:x . =x)";
 
 }  // namespace
@@ -117,34 +139,51 @@ std::vector<Ladder<ScanInput>> ScanAdapter::ladders() {
 }
 
 std::vector<Shape<ScanInput>> ScanAdapter::shapes() {
+  using Names = std::vector<std::string>;
+  const Names resident{"find-resident"};
+  const Names usual{"find-resident", "find"};
+  const Names on_one_core{"find-resident", "find", "find-one-core"};
+  const Names with_peers{"find-resident", "find", "find-one-core", "re2", "hyperscan"};
+
   std::vector<Shape<Input>> all{
       {"logs-64KiB",
-       [] { return Input{address_pattern, text_of(log_forms(), 64 * kibibyte)}; },
-       {"find-resident", "find", "held-resident", "held"}}};
-  const auto add =
-      [&](const char* shape, const char* pattern, const std::function<std::string()>& text,
-          std::vector<std::string> routes = {"find-resident", "find", "find-one-core"}) {
-        all.push_back(
-            {shape, [=] { return Input{pattern, text(), true}; }, std::move(routes), true, true});
-      };
-  const auto large = [](const Forms& forms) {
-    return [forms] { return text_of(forms, gibibyte); };
+       [] {
+         return Input{address_pattern, text_of(log_forms(), 64 * kibibyte), false, address_regex};
+       },
+       {"find-resident", "find", "find-one-core", "re2", "hyperscan", "held-resident", "held"}}};
+  const auto add = [&](const char* shape, const char* pattern,
+                       const std::function<std::string()>& text, const Names& routes,
+                       const char* regex = "") {
+    all.push_back({shape, [=] { return Input{pattern, text(), true, regex}; }, routes, true, true});
   };
-  const std::vector<std::string> every_route{"find-resident", "find",        "find-pinned",
-                                             "find-one-core", "find-shared", "held-resident",
-                                             "held"};
+  const auto medium = [](const Forms& forms) {
+    return [forms] { return text_of(forms, 16 * mebibyte); };
+  };
+  const auto large = [](const Forms& forms, std::size_t size = gibibyte) {
+    return [=] { return large_text_of(forms, size); };
+  };
+  add("logs-16MiB", address_pattern, medium(log_forms()), with_peers, address_regex);
+  add("logs-100MiB", address_pattern, large(log_forms(), 100 * mebibyte), usual);
+  add("logs-1GiB", address_pattern, large(log_forms()),
+      {"find-resident", "find", "find-pinned", "find-shared", "held-resident"});
+  add("literal-16MiB", R"("failed" \P)", medium(log_forms()), with_peers,
+      R"(\bfailed\s*[[:punct:]])");
+  add("none-16MiB", R"("panic" \W)", medium(log_forms()), with_peers, R"(\bpanic\s+[a-z]+\b)");
+  add("dense-16MiB", R"(\W)", medium(prose_forms()), on_one_core);
+  add("magnitudes-16MiB", R"("code" \N{mag>5})", medium(log_forms()), with_peers,
+      R"(\bcode [1-9]\d{5,}\b)");
+  add("magnitudes-1GiB", R"("code" \N{mag>5} | \N{>+4})", large(log_forms()), resident);
+  add("textures-1GiB", R"([\I && \F{texture:math}])", large(log_forms()), resident);
+  add("onsets-1GiB", R"([\I && \F{onset}])", large(log_forms()), resident);
+  add("code-1GiB", R"("return" \l "[" .*? "]")", large(code_forms()), usual);
+  add("prose-16MiB", repeat_pattern, medium(prose_forms()),
+      {"find-resident", "find", "find-one-core", "held-resident", "held"});
+  add("prose-1GiB", repeat_pattern, large(prose_forms()), {"find-resident", "held-resident"});
+  add("line-100MB", R"(\Q ":" \N{mag>6})", [] { return one_line(100'000'000); }, usual);
+  add("numbers-80MB", R"(\N+ \W)", [] { return repeated("1234567 ", 80'000'000); }, usual);
   add(
-      "logs-16MiB", address_pattern, [] { return text_of(log_forms(), 16 * mebibyte); },
-      every_route);
-  add("logs-1GiB", address_pattern, large(log_forms()), every_route);
-  add("magnitudes-1GiB", R"("code" \N{mag>5} | \N{>+4})", large(log_forms()));
-  add("textures-1GiB", R"([\I && \F{texture:math}])", large(log_forms()));
-  add("onsets-1GiB", R"([\I && \F{onset}])", large(log_forms()));
-  add("code-1GiB", R"("return" \l "[" .*? "]")", large(code_forms()), every_route);
-  add("prose-1GiB", repeat_pattern, large(prose_forms()), every_route);
-  add("line-100MB", R"(\Q ":" \N{mag>6})", [] { return one_line(100'000'000); });
-  add("numbers-80MB", R"(\N+ \W)", [] { return repeated("1234567 ", 80'000'000); });
-  add("quotes-100MB", R"("x" .)", [] { return text_of({R"(\"^ \"^ \"x ^ )"}, 100'000'000); });
+      "quotes-100MB", R"("x" .)", [] { return text_of({R"(\"^ \"^ \"x ^ )"}, 100'000'000); },
+      usual);
   return all;
 }
 

@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 
 #include <lockstep/similarity.hpp>
@@ -80,6 +81,32 @@ SimilarityInput real_proteins(const Kind& kind) {
   return sampled({kind.scoring, similarity::read_records(folder + "QUERY.fasta.gz").strings,
                   similarity::read_records(folder + "DB.fasta.gz").strings},
                  cross);
+}
+
+// Every hundredth word of the dictionary against all of them.
+SimilarityInput real_words(const Kind& kind, SimilarityCall call) {
+  const std::string dictionary = "/usr/share/dict/american-english";
+  if (!std::filesystem::exists(dictionary)) {
+    throw Unavailable("the Debian package wamerican is not installed");
+  }
+  SimilarityInput input{kind.scoring, {}, similarity::read_records(dictionary).strings, 10};
+  for (std::size_t word = 0; word < input.candidates.count(); word += 100) {
+    input.queries.add(input.candidates[word]);
+  }
+  return sampled(std::move(input), call);
+}
+
+// Each doubling of the length, from 8 to 8192, has half as many strings.
+SimilarityInput skewed_sets(const Kind& kind) {
+  Random random(3);
+  SimilarityInput input{kind.scoring, {}, {}};
+  for (StringList* set : {&input.queries, &input.candidates}) {
+    while (set->count() < 2048) {
+      const std::size_t least = std::size_t{8} << std::countr_zero(random.next() | 512);
+      set->add(random_strings(kind, 1, {least, 2 * least}, random)[0]);
+    }
+  }
+  return sampled(std::move(input), cross);
 }
 
 struct Kinds {
@@ -177,15 +204,20 @@ std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
     std::vector<std::string> routes{"pairs-resident", "pairs-one-core"};
     routes.insert(routes.end(), kind.peers.begin(), kind.peers.end());
     add(kind, "10000-pairs-150", random_sets(kind, 10'000, 10'000, {150, 150}, pairs), routes);
+    add(kind, "2048x2048-skewed", [=] { return skewed_sets(kind); }, {"cross-resident", "cross"});
   }
   add(dna, "100000x1000000-3to16-top10", random_sets(dna, 100'000, 1'000'000, {3, 16}, top),
       {"top-resident"});
+  add(kinds.text, "words", [text = kinds.text] { return real_words(text, cross); },
+      {"cross-resident"});
+  add(kinds.text, "words-top10", [text = kinds.text] { return real_words(text, top); },
+      {"top-resident", "top"});
   add(local, "20x500000-128", [=] { return database_search(local, 128); }, {"cross-resident"});
   add(local, "20x500000-1024", [=] { return database_search(local, 1024); }, {"cross-resident"});
   add(local, "500x20000-real", [=] { return real_proteins(local); }, {"cross-resident"});
   shapes.push_back({"levenshtein-64x64-3to16",
                     random_sets(dna, 64, 64, {3, 16}),
-                    {"cross-resident", "cross", "edlib"}});
+                    {"cross-resident", "cross", "cross-one-core", "edlib"}});
   return shapes;
 }
 

@@ -124,6 +124,19 @@ TEST_F(BenchCommand, ARunFileHasRawRepetitionsFromSeveralProcessesAndNamesNoOne)
   EXPECT_THAT(counted.repetitions, testing::IsEmpty());
 }
 
+TEST_F(BenchCommand, TheRegexPeersFindTheSameSpansAndAreHeldAgainstOneCore) {
+  const Finished run =
+      shell("lockstep bench scan --quick --backend host --processes 1 --filter logs --out a.json");
+  ASSERT_EQ(run.status, 0) << run.out << run.err;
+  const benches::Run file = benches::read_run(folder.path() / "a.json");
+  for (const std::string peer : {"re2", "hyperscan"}) {
+    const Row* row = file.find("scan/logs-64KiB/host/" + peer);
+    ASSERT_NE(row, nullptr) << "the build did not find " << peer;
+    EXPECT_EQ(row->digest, file.find("scan/logs-64KiB/host/find")->digest);
+    EXPECT_EQ(row->rival, "find-one-core");
+  }
+}
+
 TEST_F(BenchCommand, GoogleBenchmarksCompareReadsTheFile) {
   const Finished run = shell(
       "for f in a b; do lockstep bench encoding --quick --backend host --processes 2 --out $f.json"

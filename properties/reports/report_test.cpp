@@ -1,3 +1,5 @@
+#include <pugixml.hpp>
+
 #include "properties/support/command.hpp"
 #include "properties/support/made_runs.hpp"
 
@@ -22,6 +24,7 @@ class Report : public Command {
       rows.push_back(row);
       row.route = hostile;
       row.is_peer = true;
+      row.rival = "r";
       rows.push_back(row);
     }
     for (const auto& [backend, share] :
@@ -62,7 +65,32 @@ TEST_F(Report, MarkdownHasEverySection) {
                 .status,
             0)
       << "a pipe is written to, not replaced";
-  expect_refusal("lockstep report new.json -o r.pdf", "must end in .html or .md");
+  expect_refusal("lockstep report new.json -o r.pdf", "must end in .html, .md or .svg");
+}
+
+TEST_F(Report, ARowIsHeldAgainstItsFastestPeer) {
+  std::vector<Row> rows{timed_row("a", 1e-3, 1e-9), timed_row("b", 1e-3, 1e-9)};
+  for (const auto& [shape, route, seconds] : {std::tuple("a", "slow", 9e-3),
+                                              {"a", hostile, 4e-3},
+                                              {"b", "faster", 0.5e-3},
+                                              {"without-ours", "alone", 1e-3}}) {
+    Row& peer = rows.emplace_back(timed_row(shape, seconds, 1e-9));
+    peer.route = route;
+    peer.is_peer = true;
+    peer.rival = "r";
+  }
+  folder.write("peers", run_file_text(run_of(rows)));
+  EXPECT_THAT(shell("lockstep report peers").out,
+              ContainsRegex("w/a/cuda/r . 4x . `</td>[^\n]*\n. w/b/cuda/r . 0.5x . faster .\n\n"));
+
+  ASSERT_EQ(shell("lockstep report peers -o r.svg").status, 0);
+  pugi::xml_document picture;
+  ASSERT_TRUE(picture.load_file((folder.path() / "r.svg").c_str()));
+  EXPECT_EQ(
+      picture.select_node("//text[.='w/a/cuda/r']/following-sibling::text").node().text().get(),
+      std::string("4x ") + hostile);
+  expect_refusal("lockstep report check1.json check2.json -o r.svg",
+                 "these runs have no such rows");
 }
 
 // A frame gives the report a width of our choosing, and the page round it takes its measure.

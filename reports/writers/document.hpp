@@ -68,12 +68,25 @@ struct Chart {
   std::string mark_name{};
 };
 
-using Block = std::variant<Heading, Paragraph, Table, Chart>;
+// How many times as fast as its peer each row is.
+struct Ratios {
+  struct Bar {
+    std::string row, peer;
+    double ratio;
+  };
+
+  std::string title;
+  std::vector<Bar> bars{};
+};
+
+using Block = std::variant<Heading, Paragraph, Table, Chart, Ratios>;
 using Document = std::vector<Block>;  // it starts with its title
 
 // One file that needs no other, and no script.
 std::string html(const Document& document);
 // As GitHub and GitLab read it. A chart is a table of its points.
 std::string markdown(const Document& document);
+// A picture that needs no page round it.
+std::string svg(const Ratios& ratios);
 
 }  // namespace lockstep::reports

@@ -36,6 +36,7 @@ td.long { white-space: normal; min-width: 18rem }
 .bar span { background: var(--c) }
 .charts { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, 24rem), 1fr)) }
 figure { margin: 0; max-width: 32rem } figcaption { font-weight: 600 }
+.ratios { max-width: 56rem }
 svg text { fill: var(--faint); font-size: 12px }
 .grid { stroke: var(--rule); fill: none }
 polyline, .mark { fill: none; stroke: var(--c); stroke-width: 1.8 } .dot { fill: var(--c) }
@@ -106,6 +107,10 @@ class Page {
                   ? last
                   : add(body_, "div", {{"class", "charts"}}),
               chart);
+  }
+
+  void operator()(const Ratios& ratios) const {
+    add_ratios(add(body_, "div", {{"class", "ratios"}}), ratios);
   }
 
   [[nodiscard]] std::string text() const {

@@ -5,6 +5,7 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "benches/figures.hpp"
 #include "reports/writers/document.hpp"
 
 namespace lockstep::reports {
@@ -87,6 +88,14 @@ std::string text_of(const Chart& chart) {
   }
   return text_of(Heading{4, fmt::format("{} ({})", chart.title, chart.y.name)}) + '\n' +
          text_of(table);
+}
+
+std::string text_of(const Ratios& ratios) {
+  Table table{{{"Row"}, {ratios.title, true}, {"Peer"}}};
+  for (const auto& [row, peer, ratio] : ratios.bars) {
+    table.rows.push_back({{row}, {benches::ratio_text(ratio)}, {peer}});
+  }
+  return text_of(table);
 }
 
 }  // namespace

@@ -32,8 +32,6 @@ bool is_plotted(const Row& row) {
 
 std::string share_text(double share) { return fmt::format("{:.0f}%", 100 * share / whole_share); }
 
-std::string ratio_text(double ratio) { return fmt::format("{:.3g}x", ratio); }
-
 // So that sizes can share an axis.
 Series over_the_best(Series series) {
   const double best = std::ranges::min(series.points, {}, &Point::y).y;
@@ -120,7 +118,7 @@ std::vector<Chart> share_charts(const std::vector<const Row*>& rows) {
   for (const auto& [ladder, rungs] : ladders) {
     Chart chart{ladder + ", by share",
                 {"the host's share", share_text, false},
-                {"time over the best share's", ratio_text, false},
+                {"time over the best share's", benches::ratio_text, false},
                 {},
                 "auto"};
     for (const auto& [work, rung] : rungs) {

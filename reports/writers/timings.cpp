@@ -6,6 +6,7 @@
 #include <span>
 
 #include "benches/figures.hpp"
+#include "reports/writers/peer_ratios.hpp"
 #include "reports/writers/timing_charts.hpp"
 
 namespace lockstep::reports {
@@ -142,6 +143,14 @@ void add_machine(Document& document, const std::vector<const Run*>& runs) {
   for (const auto& [backend, reason] : newest.missing) {
     document.emplace_back(
         Paragraph{fmt::format("The back end {} did not run: {}", backend, reason), Tone::doubtful});
+  }
+  // A later run of `tune` has no peers.
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    if (Ratios ratios = peer_ratios(**run); !ratios.bars.empty()) {
+      document.emplace_back(Heading{3, "Beside the peers, at " + (*run)->date});
+      document.emplace_back(std::move(ratios));
+      break;
+    }
   }
   Origins origins;
   for (const Run* run : std::span(runs).first(runs.size() - 1)) {
