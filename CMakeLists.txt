@@ -16,6 +16,11 @@ if(PROJECT_IS_TOP_LEVEL)
 elseif(NOT LOCKSTEP_PROGRAM)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only what the project links is built
 endif()
+# Most of a file's time goes to the templates that its neighbours instantiate too.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -52,10 +57,13 @@ find_package(ZLIB REQUIRED)
 
 include(cmake/LockstepKernels.cmake)
 include(cmake/LockstepWorkloads.cmake)
+include(cmake/UnityGroups.cmake)
 
 add_compile_options(
   $<$<CONFIG:>:-O2>  # in a project with no build type
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+  # GCC takes the files of a unity build for headers.
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 if(LOCKSTEP_FUZZ)
   # Kernels have the emulator's own checks, which cannot share a module with ASan's, and the emulator
@@ -64,6 +72,8 @@ if(LOCKSTEP_FUZZ)
     "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:LOCKSTEP_EMULATED>>>:-fsanitize=fuzzer-no-link,address,undefined>")
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
+# For code that is never timed, on which -O3 would spend minutes.
+set(lightly_optimised $<$<CONFIG:Release>:-O1>)
 
 add_subdirectory(gpu)
 add_subdirectory(workloads)

@@ -4,6 +4,7 @@ add_library(lockstep_harness STATIC
   program.cpp replay.cpp report.cpp run_options.cpp selection.cpp terminal.cpp tune.cpp)
 add_library(lockstep::harness ALIAS lockstep_harness)
 target_link_libraries(lockstep_harness PUBLIC lockstep_benches PRIVATE lockstep_reports $<BUILD_INTERFACE:CLI11::CLI11> TBB::tbb)
+target_compile_options(lockstep_harness PRIVATE ${lightly_optimised})
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
@@ -20,6 +21,8 @@ add_library(lockstep_run_commands STATIC
   directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_command_line.cpp run_directives.cpp
   run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
   similarity_lines.cpp trace_lines.cpp)
+set_target_properties(lockstep_run_commands PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(run_command_line.cpp PROPERTIES COMPILE_OPTIONS ${lightly_optimised})
 target_link_libraries(lockstep_run_commands
   PUBLIC lockstep_harness
   PRIVATE lockstep::encoding lockstep::scan lockstep::similarity_files lockstep::trace_files

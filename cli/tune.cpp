@@ -21,7 +21,7 @@ using benches::Row;
 using benches::State;
 
 constexpr std::size_t max_profiles = 16;
-constexpr const char* columns = "{:<40} {:>9} {:>6} {:>9} {:>9} {:>9} {:>6} {:>7}\n";
+constexpr const char* rung_columns = "{:<40} {:>9} {:>6} {:>9} {:>9} {:>9} {:>6} {:>7}\n";
 
 std::string share_of(const Row& row) {
   return benches::percent(static_cast<double>(row.host_share) / whole_share);
@@ -39,7 +39,7 @@ void print_rung(const benches::Rung& rung) {
                share_of(learned));
   } else {
     const Row& best = rows[rung.best];
-    fmt::print(columns, size, benches::duration(learned.seconds()), share_of(learned),
+    fmt::print(rung_columns, size, benches::duration(learned.seconds()), share_of(learned),
                benches::duration(rows.back().seconds()), benches::duration(rows[1].seconds()),
                benches::duration(best.seconds()), share_of(best),
                fmt::format("{:+.1f}%", 100 * (learned.seconds() / best.seconds() - 1)));
@@ -96,7 +96,7 @@ Status tune(const Registry& registry, const TuneOptions& options) {
   fmt::print("{}; {}, which took {} to open\n", run.machine.cpu, run.machine.card,
              benches::duration(learner.knowledge().opening_seconds));
   if (options.compare) {
-    fmt::print(columns, "size", "auto", "share", "host", "device", "best", "share", "excess");
+    fmt::print(rung_columns, "size", "auto", "share", "host", "device", "best", "share", "excess");
   } else {
     fmt::print("{:<40} {:>9} {:>6}\n", "size", "auto", "share");
   }

@@ -29,6 +29,7 @@ add_library(lockstep_adapters STATIC
   workloads/similarity_generator.cpp workloads/similarity_json.cpp workloads/similarity_routes.cpp
   workloads/similarity_shapes.cpp workloads/trace.cpp workloads/trace_generator.cpp
   workloads/trace_json.cpp workloads/trace_routes.cpp workloads/trace_shapes.cpp)
+_lockstep_unity_groups(lockstep_adapters "^workloads/([a-z]+)")
 target_link_libraries(lockstep_adapters
   PUBLIC lockstep_oracles lockstep::directives lockstep::encoding lockstep::scan
          lockstep::similarity_files lockstep::trace_files)

@@ -1,3 +1,4 @@
+set(CMAKE_UNITY_BUILD OFF)
 find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 

@@ -1,3 +1,4 @@
+set(CMAKE_UNITY_BUILD OFF)
 add_library(lockstep_encoding STATIC
   ${PROJECT_SOURCE_DIR}/reference/encoding/encoding.cpp
   encoding/detector.cpp encoding/device_engine.cpp encoding/encoding.cpp encoding/host_engine.cpp
@@ -14,8 +15,9 @@ endif()
 
 add_library(lockstep_similarity STATIC
   ${PROJECT_SOURCE_DIR}/reference/similarity/similarity.cpp
-  similarity/device_scorer.cpp similarity/device_sets.cpp similarity/engine.cpp
-  similarity/host_bits.cpp similarity/host_cells.cpp similarity/host_scorer.cpp
+  similarity/device_scorer.cpp similarity/device_sections.cpp similarity/device_sets.cpp
+  similarity/engine.cpp
+  similarity/host_bits.cpp similarity/host_cells.cpp similarity/host_scorer.cpp similarity/host_top.cpp
   similarity/host_worker.cpp similarity/input_checks.cpp similarity/matrix.cpp
   similarity/reference_scorer.cpp similarity/schedule.cpp similarity/scoring.cpp
   similarity/sharing.cpp similarity/sweeper.cpp)

@@ -38,7 +38,7 @@ target_link_options(lockstep_emulator_module INTERFACE
   "$<BUILD_INTERFACE:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module/exports.map>"
   "$<INSTALL_INTERFACE:LINKER:--version-script=$<INSTALL_PREFIX>/lib/lockstep/exports.map>"
   "LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset")
-set_target_properties(lockstep_emulator_module PROPERTIES LOCKSTEP_EMULATED ON)
+set_target_properties(lockstep_emulator_module PROPERTIES LOCKSTEP_EMULATED ON UNITY_BUILD OFF)
 if(LOCKSTEP_FUZZ)
   # The program has the libraries for these.
   target_compile_options(lockstep_emulator_dialect INTERFACE

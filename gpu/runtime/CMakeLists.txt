@@ -24,6 +24,8 @@ add_library(lockstep_runtime STATIC
   ../placement/card_learner.cpp ../placement/learner.cpp ../placement/placer.cpp
   ../placement/profile.cpp)
 target_include_directories(lockstep_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+# Every edit changes the digest.
+set_source_files_properties(machine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lockstep::runtime ALIAS lockstep_runtime)
 target_link_libraries(lockstep_runtime
   PUBLIC lockstep::headers
