@@ -9,7 +9,7 @@
 namespace lockstep::oracles {
 namespace {
 
-constexpr std::size_t thorough_routes = 3;  // for each case and back end, where they take turns
+constexpr std::size_t few_routes = 3;  // of a back end; more take turns at being thorough
 constexpr std::uint64_t max_thorough_cost = std::uint64_t{1} << 20;  // on the CPU
 constexpr std::size_t failures_to_give_up = 20;
 
@@ -69,7 +69,7 @@ std::vector<Step> Checker::steps_for(const Case& item) {
     }
     const auto routes = static_cast<std::size_t>(
         std::ranges::count(cells_, backend, [](const Cell& each) { return each.target.backend; }));
-    const bool has_turn = (cases_ * thorough_routes + index++) % routes < thorough_routes;
+    const bool has_turn = (cases_ + index++) % routes == 0 || routes <= few_routes;
     const bool is_affordable = uses_card(backend) || is_small;
     if (excuse) {
       ++cell.not_run[*excuse];

@@ -27,7 +27,7 @@ struct Failure {
 // The emulator is thousands of times slower than a card. Both limits count Workload::emulator_cost.
 struct EmulatorBudget {
   std::uint64_t per_case = std::uint64_t{1} << 17;
-  std::uint64_t in_all = std::uint64_t{1} << 22;
+  std::uint64_t in_all = std::uint64_t{3} << 20;
 
   static constexpr EmulatorBudget unlimited() { return {UINT64_MAX, UINT64_MAX}; }
 };

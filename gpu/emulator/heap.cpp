@@ -75,6 +75,7 @@ void* Heap::allocate(gpu::Memory memory, std::size_t bytes) {
                                        bytes, capacity_bytes >> 30));
   }
   std::byte* data = arena.pages.data() + offset;
+  arena.pages.set_apart(offset, reserved, true);
   arena.pages.open(offset, reserved);
   if (page_bytes_for(bytes) == huge_page_bytes) {
     arena.pages.prefer_huge(offset, reserved);
@@ -94,6 +95,7 @@ void Heap::release(void* pointer) noexcept {
     const std::size_t reserved = whole_pages(freed.mapped().bytes.size());
     arena.pages.discard(offset, reserved);
     arena.pages.close(offset, reserved);
+    arena.pages.set_apart(offset, reserved, false);
   }
 }
 

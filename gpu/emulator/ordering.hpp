@@ -14,6 +14,7 @@ struct Access {
   Time time = 0;
   std::uint16_t thread = 0;
   AccessKind kind = AccessKind::none;
+  std::uint8_t padding = 0;  // without it, GCC copies eleven bytes in moves that stall
 };
 
 // Which earlier accesses of a launch a thread is sure to see.

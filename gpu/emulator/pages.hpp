@@ -35,6 +35,11 @@ class Pages {
   void prefer_huge(std::size_t offset, std::size_t bytes) const noexcept {
     madvise(data() + offset, bytes, MADV_HUGEPAGE);
   }
+  // A range that differs from its neighbours in this is a mapping of its own, so opening and
+  // closing it splits and merges none, which would cost several times as much.
+  void set_apart(std::size_t offset, std::size_t bytes, bool is_apart) const noexcept {
+    madvise(data() + offset, bytes, is_apart ? MADV_RANDOM : MADV_NORMAL);
+  }
   void discard(std::size_t offset, std::size_t bytes) const noexcept {
     madvise(data() + offset, bytes, MADV_DONTNEED);
   }

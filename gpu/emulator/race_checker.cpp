@@ -57,30 +57,30 @@ bool RaceChecker::check(const Thread& thread, Region& region, const void* addres
         history = {};  // of the block that had this slot before
       }
       fresh = fresh && last.kind == AccessKind::none;
-      check_history(thread, history, {&region, &region.bytes[offset], kind, {}}, step);
+      check_history(thread, history, region, region.bytes.subspan(offset, step), kind);
       offset += step;
     }
   }
   return fresh;
 }
 
-void RaceChecker::check_history(const Thread& thread, History& history, Race race,
-                                std::size_t bytes) {
+inline void RaceChecker::check_history(const Thread& thread, History& history, const Region& region,
+                                       std::span<const std::byte> bytes, AccessKind kind) {
   const auto unseen = [&](const Access& earlier) {
     return earlier.kind != AccessKind::none && !ordering_->sees(thread, earlier);
   };
   if (unseen(history.write)) {
-    race.earlier = history.write;
-    if (race.kind != AccessKind::write) {
+    const Race race{&region, bytes.data(), kind, history.write};
+    if (kind != AccessKind::write) {
       report(thread, race);
     }
-    std::memcpy(overwrites_.emplace_back(Overwrite{race, bytes, {}}).old.data(), race.address,
-                bytes);
+    std::ranges::copy(bytes,
+                      overwrites_.emplace_back(Overwrite{race, bytes.size(), {}}).old.begin());
   }
   for (const Access& other : history.others) {
-    if (conflict(other.kind, race.kind) && unseen(other)) {
-      race.earlier = other;
-      if (race.kind != AccessKind::read) {
+    if (conflict(other.kind, kind) && unseen(other)) {
+      const Race race{&region, bytes.data(), kind, other};
+      if (kind != AccessKind::read) {
         report(thread, race);
       }
       guesses_.push_back(race);
@@ -89,17 +89,17 @@ void RaceChecker::check_history(const Thread& thread, History& history, Race rac
 
   // Strong writes to a word have one order, so whatever follows this one follows the earlier ones.
   for (Access& other : history.others) {
-    if (race.kind == AccessKind::strong_write && other.kind == AccessKind::strong_write) {
+    if (kind == AccessKind::strong_write && other.kind == AccessKind::strong_write) {
       other = {};
     }
   }
 
-  const Access now = ordering_->stamp(thread, race.kind);
+  const Access now = ordering_->stamp(thread, kind);
   auto& [first, second] = history.others;
   const auto superseded = [&](const Access& earlier) {
     return earlier.kind == AccessKind::none || (earlier.kind == now.kind && !unseen(earlier));
   };
-  if (race.kind == AccessKind::write) {
+  if (kind == AccessKind::write) {
     history = {now, {}};
   } else if (superseded(first)) {
     first = now;

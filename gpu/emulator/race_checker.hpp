@@ -48,7 +48,8 @@ class RaceChecker {
     std::array<std::byte, 4> old;
   };
 
-  void check_history(const Thread& thread, History& history, Race race, std::size_t bytes);
+  void check_history(const Thread& thread, History& history, const Region& region,
+                     std::span<const std::byte> bytes, AccessKind kind);
   void settle_overwrites(const Thread& thread);
   [[noreturn]] void report(const Thread& thread, const Race& race) const;
 

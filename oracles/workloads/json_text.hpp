@@ -1,6 +1,7 @@
 // Text in an input's JSON: a string, or {"hex": bytes}.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -16,9 +17,10 @@ inline Json as_hex(std::string_view text) {
 
 inline Json as_readable(std::string_view text) {
   const Json string = text;
-  // They differ only in what they do with bytes that are not UTF-8.
-  const bool is_utf8 = string.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
-                       string.dump(-1, ' ', false, Json::error_handler_t::replace);
+  // The two dumps differ only in what they do with bytes that are not UTF-8.
+  const bool is_utf8 = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
+                       string.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
+                           string.dump(-1, ' ', false, Json::error_handler_t::replace);
   return is_utf8 ? string : as_hex(text);
 }
 
