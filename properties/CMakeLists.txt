@@ -55,6 +55,7 @@ add_executable(lockstep_tests
   scan/library_test.cpp
   scan/rules_test.cpp
   scan/shortcuts_test.cpp
+  scan/skipping_test.cpp
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp

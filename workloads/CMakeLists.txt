@@ -41,10 +41,10 @@ list(TRANSFORM scan_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/scan/)
 add_library(lockstep_scan STATIC ${scan_reference}
   scan/backtracker.cpp scan/byte_matcher.cpp scan/call.cpp scan/clues.cpp
   scan/compiled.cpp scan/device_engine.cpp
-  scan/distances.cpp scan/host_lexer.cpp scan/host_matcher.cpp scan/host_screen.cpp
-  scan/packed_automaton.cpp
+  scan/distances.cpp scan/host_lexer.cpp scan/host_listing.cpp scan/host_matcher.cpp
+  scan/host_readings.cpp scan/host_screen.cpp scan/host_search.cpp scan/packed_automaton.cpp
   scan/parse.cpp scan/parse_atom.cpp scan/parse_byte_pattern.cpp scan/pattern_text.cpp
-  scan/program.cpp scan/scan.cpp scan/scanner.cpp scan/source.cpp
+  scan/program.cpp scan/scan.cpp scan/scanner.cpp scan/signs.cpp scan/sketch.cpp scan/source.cpp
   scan/tables.cpp scan/test_builder.cpp scan/text_source.cpp scan/token_facts.cpp
   scan/token_store.cpp scan/tokens.cpp)
 add_library(lockstep::scan ALIAS lockstep_scan)

@@ -50,7 +50,7 @@ struct LexKernels {
 struct ReadingKernels {
   static constexpr const char* library = LexKernels::library;
 
-  void (*read_magnitudes)(gpu::Stream&, gpu::Workspace&, const TokenView&, Offset* ranks,
+  void (*read_magnitudes)(gpu::Stream&, gpu::Workspace&, const TokenView&, Ranks* ranks,
                           std::int64_t* magnitudes);
   void (*read_spectrum)(gpu::Stream&, const Spectrum&);
 };

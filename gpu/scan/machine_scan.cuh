@@ -3,8 +3,8 @@
 //
 // A Machine has: State; `tiles`; positions() and stride(), a table's rows and a state's words;
 // initial(); unit(position); fill_row(tile, position); apply(table, state); load and store; and
-// finish(tile, state). forgets(tile, state) may find that the tile ends in one state whatever it
-// starts in, and then its other rows are like_row_0().
+// finish(tile, state). nth_slowest(tile, n) puts the positions in some order. forgets(tile, state)
+// may find that the tile ends in one state whatever it starts in, and then it has only row 0.
 #pragma once
 
 #include "gpu/runtime/for_each.cuh"
@@ -17,6 +17,7 @@ struct Level {
   std::uint64_t count;
   std::uint32_t* tables;
   std::uint32_t* entries;  // the state at the start of each
+  std::uint8_t* forgets;
 };
 
 template <class Machine>
@@ -25,39 +26,41 @@ __device__ std::uint32_t* row_of(const Machine& machine, const Level& level, std
   return level.tables + (node * machine.positions() + position) * machine.stride();
 }
 
+template <class Machine, class State>
+__device__ State state_after(const Machine& machine, const Level& level, std::uint64_t node,
+                             const State& state) {
+  const std::uint32_t* table = row_of(machine, level, node);
+  return level.forgets[node] != 0 ? machine.load(table) : machine.apply(table, state);
+}
+
 template <class Machine>
 struct Probe {
   __device__ void operator()(std::uint64_t tile) const {
     typename Machine::State state;
-    is_filled[tile] = machine.forgets(tile, state) ? 1 : 0;
-    if (is_filled[tile] != 0) {
+    const bool forgets = machine.forgets(tile, state);
+    level.forgets[tile] = forgets ? 1 : 0;
+    if (forgets) {
       machine.store(state, row_of(machine, level, tile));
-      state = machine.like_row_0();
-      for (unsigned position = 1; position < machine.positions(); ++position) {
-        machine.store(state, row_of(machine, level, tile, position));
-      }
     }
   }
   Machine machine;
   Level level;
-  std::uint8_t* is_filled;
 };
 
-// A warp has one position, since some take far longer than others.
+// Some rows take far longer than others, so a warp has rows of one rank.
 template <class Machine>
 struct FillRow {
   __device__ void operator()(std::uint64_t index) const {
     const std::uint64_t warp = index / gpu::warp_lanes;
-    const auto position = static_cast<unsigned>(warp % machine.positions());
     const std::uint64_t tile =
         warp / machine.positions() * gpu::warp_lanes + index % gpu::warp_lanes;
-    if (tile < level.count && is_filled[tile] == 0) {
+    if (tile < level.count && level.forgets[tile] == 0) {
+      const unsigned position = machine.nth_slowest(tile, warp % machine.positions());
       machine.store(machine.fill_row(tile, position), row_of(machine, level, tile, position));
     }
   }
   Machine machine;
   Level level;
-  const std::uint8_t* is_filled;
 };
 
 template <class Machine>
@@ -65,9 +68,19 @@ struct Compose {
   __device__ void operator()(std::uint64_t index) const {
     const std::uint64_t node = index / machine.positions();
     const auto position = static_cast<unsigned>(index % machine.positions());
+    const std::uint64_t end = min(below.count, (node + 1) * fan_out);
+    std::uint8_t forgets = 0;
+    for (auto child = node * fan_out; child < end && forgets == 0; ++child) {
+      forgets = below.forgets[child];
+    }
+    if (position == 0) {
+      level.forgets[node] = forgets;
+    } else if (forgets != 0) {
+      return;
+    }
     auto state = machine.unit(position);
-    for (auto child = node * fan_out; child < min(below.count, (node + 1) * fan_out); ++child) {
-      state = machine.apply(row_of(machine, below, child), state);
+    for (auto child = node * fan_out; child < end; ++child) {
+      state = state_after(machine, below, child, state);
     }
     machine.store(state, row_of(machine, level, node, position));
   }
@@ -86,7 +99,7 @@ struct HandDown {
     auto state = entry_of(machine, entries, node);
     for (auto child = node * fan_out; child < min(below.count, (node + 1) * fan_out); ++child) {
       machine.store(state, below.entries + child * machine.stride());
-      state = machine.apply(row_of(machine, below, child), state);
+      state = state_after(machine, below, child, state);
     }
   }
   Machine machine;
@@ -113,14 +126,13 @@ void run(gpu::Stream& stream, gpu::Workspace& workspace, const Machine& machine)
     const auto take = [&](std::uint64_t states) {
       return scratch.take<std::uint32_t>(states * machine.stride()).data();
     };
-    const Level level =
-        levels.at(depth++) = {count, take(count * machine.positions()), take(count)};
+    const Level level = levels.at(depth++) = {count, take(count * machine.positions()), take(count),
+                                              scratch.take<std::uint8_t>(count).data()};
     if (depth == 1) {
       const std::uint64_t warps =
           divide_up<std::uint64_t>(count, gpu::warp_lanes) * machine.positions();
-      std::uint8_t* is_filled = scratch.take<std::uint8_t>(count).data();
-      gpu::for_each(stream, count, Probe<Machine>{machine, level, is_filled});
-      gpu::for_each(stream, warps * gpu::warp_lanes, FillRow<Machine>{machine, level, is_filled});
+      gpu::for_each(stream, count, Probe<Machine>{machine, level});
+      gpu::for_each(stream, warps * gpu::warp_lanes, FillRow<Machine>{machine, level});
     } else {
       gpu::for_each(stream, count * machine.positions(),
                     Compose<Machine>{machine, levels.at(depth - 2), level});

@@ -27,12 +27,12 @@ LOCKSTEP_INLINE std::int64_t lg(std::uint64_t value) {
 }
 
 // The estimate is within one of the root, which is then exact on any machine.
-template <class Unsigned>
-LOCKSTEP_INLINE std::int64_t isqrt(Unsigned value) {
-  auto root = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(value)));
-  root -= Unsigned{root} * root > value ? 1 : 0;
-  root += Unsigned{root + 1} * (root + 1) <= value ? 1 : 0;
-  return static_cast<std::int64_t>(root);
+template <class Wide>
+LOCKSTEP_INLINE std::int64_t isqrt(Wide value) {
+  auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(value)));
+  root -= Wide{root} * root > value ? 1 : 0;
+  root += Wide{root + 1} * (root + 1) <= value ? 1 : 0;
+  return root;
 }
 
 LOCKSTEP_INLINE bool meets(syntax::Threshold threshold, std::int64_t value, std::int64_t one) {
@@ -65,9 +65,14 @@ class Leading {
     constexpr std::int64_t lg_of_least = 242548732960;
     constexpr std::int64_t lg_of_ten = 14267572527;
     std::uint64_t padded = digits_ == 0 ? least : digits_;
-    while (padded < least) {
-      padded *= 10;
-    }
+    const auto pad = [&](std::uint64_t power) {
+      padded *= padded < 10 * least / power ? power : 1;
+    };
+    pad(10'000'000'000'000'000);
+    pad(100'000'000);
+    pad(10'000);
+    pad(100);
+    pad(10);
     return clamped((lg(padded) - lg_of_least) * magnitude_unit / lg_of_ten);
   }
 
@@ -163,7 +168,7 @@ LOCKSTEP_RARE bool stands_out(syntax::Magnitude test, std::int64_t own, const st
   for (Offset index = rank - count; index < rank; ++index) {
     squares += __int128_t{earlier[index]} * earlier[index];
   }
-  const auto spread = static_cast<__uint128_t>(count * squares - __int128_t{sum} * sum);
+  const __int128_t spread = count * squares - __int128_t{sum} * sum;
   return spread != 0 && meets(test.threshold, count * own - sum, isqrt(spread));
 }
 

@@ -32,14 +32,14 @@ struct Backward : Tiles<MaxWords> {
     return before;
   }
 
-  // Position 0 is always live, so its row is in every result.
-  [[nodiscard]] __device__ State like_row_0() const { return stepper.filled(0); }
+  static __device__ Position nth_slowest(Offset /*tile*/, unsigned rank) { return rank; }
 
   // Any position but 0 mostly dies within a few tokens.
   __device__ bool forgets(Offset from_last, State& live) const {
     const Offset tile = Base::tiles - 1 - from_last;
     const unsigned length = Base::length(tile);
-    for (const unsigned tokens : {min(length, Base::tile_tokens() / 4), length}) {
+    const unsigned few = max(group_tokens / 4, 2 * Base::positions());
+    for (const unsigned tokens : {min(length, few), length}) {
       live = stepper.live_at_end(true);
       live[0] &= ~1U;
       if (!survives(tile, tokens, live)) {
@@ -60,7 +60,23 @@ struct Backward : Tiles<MaxWords> {
   __device__ void finish(Offset from_last, State live) const {
     const Offset tile = Base::tiles - 1 - from_last;
     std::uint32_t* const own = Base::set(tile, 0);
-    for (unsigned token = Base::length(tile); token-- > 0;) {
+    unsigned token = Base::length(tile);
+    // A store would make the next token's loads wait, those of the automaton too.
+    constexpr unsigned batch = 8;
+    while (MaxWords <= 2 && token >= batch) {
+      token -= batch;
+      std::array<State, batch> held;
+#pragma unroll
+      for (unsigned index = batch; index-- > 0;) {
+        held[index] = load(own + (token + index) * Base::token_step());
+        stepper.step_back_in_place(live, held[index].data());
+      }
+#pragma unroll
+      for (unsigned index = 0; index < batch; ++index) {
+        store(held[index], own + (token + index) * Base::token_step());
+      }
+    }
+    while (token-- > 0) {
       stepper.step_back_in_place(live, own + token * Base::token_step());
     }
   }
@@ -97,7 +113,23 @@ struct Forward : Tiles<MaxWords> {
     return table[state] == like_0 ? table[0] : table[state];
   }
 
-  static __device__ Position like_row_0() { return like_0; }
+  // Only position 0 and those that are live at the tile's first token take any steps.
+  [[nodiscard]] __device__ Position nth_slowest(Offset tile, unsigned rank) const {
+    const std::uint32_t* live = Base::set(tile, 0);
+    for (std::uint32_t flip = 0;; flip = ~0U) {
+      for (unsigned word = 0; word < stepper.words(); ++word) {
+        std::uint32_t bits = (live[word] | (word == 0 ? 1 : 0)) ^ flip;
+        if (const unsigned members = __popc(bits); rank >= members) {
+          rank -= members;
+          continue;
+        }
+        for (; rank > 0; --rank) {
+          bits &= bits - 1;
+        }
+        return word * 32 + lowest_bit(bits);
+      }
+    }
+  }
 
   // Where matches are few, one of the last tokens has nothing live but 0.
   __device__ bool forgets(Offset tile, Position& state) const {

@@ -5,60 +5,79 @@
 namespace lockstep::scan {
 namespace {
 
-// The sum is over warps of tokens, and a ballot does the rest.
-struct RankTokens {
-  static constexpr unsigned turns = 16;  // of a warp
+static_assert(Ranks::tokens == gpu::warp_lanes);
+constexpr unsigned turns = 16;  // of a warp, each over one Ranks
 
-  [[nodiscard]] __device__ bool is_significant(Offset token) const {
-    return token < tokens.count && !tokens.is_whitespace(token);
-  }
-  [[nodiscard]] __device__ Offset value(Offset warp) const {
-    unsigned count = 0;
-    for (unsigned lane = 0; lane < gpu::warp_lanes; ++lane) {
-      count += is_significant(warp * gpu::warp_lanes + lane) ? 1 : 0;
-    }
-    return count;
-  }
-  __device__ void store(Offset warp, Offset rank) const { warp_ranks[warp] = rank; }
+__device__ Offset first_token_of(Offset thread) {
+  return (thread - gpu::lane_index()) * turns + gpu::lane_index();
+}
 
-  // Numbers are slow, so they are left for last, when most lanes have one.
+struct MarkSignificant {
   __device__ void operator()(Offset thread) const {
-    const Offset first = (thread - gpu::lane_index()) * turns + gpu::lane_index();
-    unsigned numbers = 0;
+    std::uint32_t own = 0;
     for (unsigned turn = 0; turn < turns; ++turn) {
-      const Offset token = first + turn * gpu::warp_lanes;
-      const unsigned significant = __ballot_sync(gpu::all_lanes, is_significant(token));
-      if (token < tokens.count) {
-        const Offset rank = warp_ranks[token / gpu::warp_lanes] +
-                            __popc(significant & ((1U << gpu::lane_index()) - 1));
-        ranks[token] = rank;
-        if (tokens.kinds[token] == Kind::number) {
-          numbers |= 1U << turn;
-        } else if (is_significant(token)) {
-          magnitudes[rank] =
-              length_magnitude(tokens.text, tokens.starts[token + 1] - tokens.starts[token]);
-        }
-      }
+      const Offset token = first_token_of(thread) + turn * Ranks::tokens;
+      const std::uint32_t bits =
+          __ballot_sync(gpu::all_lanes, token < tokens.count && !tokens.is_whitespace(token));
+      own = turn == gpu::lane_index() ? bits : own;
     }
-    for (; numbers != 0; numbers &= numbers - 1) {
-      const Offset token = first + lowest_bit(numbers) * gpu::warp_lanes;
-      magnitudes[ranks[token]] = tokens.magnitude(token);
+    const Offset group = thread / gpu::warp_lanes * turns + gpu::lane_index();
+    if (gpu::lane_index() < turns && group * Ranks::tokens < tokens.count) {
+      ranks[group].significant = own;
     }
   }
   TokenView tokens;
-  Offset* warp_ranks;
-  Offset* ranks;
+  Ranks* ranks;
+};
+
+struct CountSignificant {
+  [[nodiscard]] __device__ Offset value(Offset group) const {
+    return __popc(ranks[group].significant);
+  }
+  __device__ void store(Offset group, Offset rank) const { ranks[group].before = rank; }
+  Ranks* ranks;
+};
+
+// Numbers are slow, so a warp lists its own, and then every lane has one.
+struct Measure {
+  __device__ void operator()(Offset thread) const {
+    __shared__ std::uint16_t lists[gpu::for_each_threads / gpu::warp_lanes][turns * Ranks::tokens];
+    std::uint16_t* list = lists[threadIdx.x / gpu::warp_lanes];
+    const Offset first = first_token_of(thread) - gpu::lane_index();
+    unsigned numbers = 0;
+#pragma unroll 4
+    for (unsigned place = gpu::lane_index(); place < turns * Ranks::tokens;
+         place += Ranks::tokens) {
+      const Offset token = first + place;
+      const Kind kind = token < tokens.count ? tokens.kinds[token] : Kind::whitespace;
+      const unsigned bits = __ballot_sync(gpu::all_lanes, kind == Kind::number);
+      if (kind == Kind::number) {
+        list[numbers + __popc(bits & ((1U << gpu::lane_index()) - 1))] = place;
+      } else if (kind != Kind::whitespace) {
+        magnitudes[tokens.rank_of(token)] =
+            length_magnitude(tokens.text, tokens.starts[token + 1] - tokens.starts[token]);
+      }
+      numbers += __popc(bits);
+    }
+    __syncwarp();
+    for (unsigned index = gpu::lane_index(); index < numbers; index += gpu::warp_lanes) {
+      magnitudes[tokens.rank_of(first + list[index])] = tokens.magnitude(first + list[index]);
+    }
+  }
+  TokenView tokens;
   std::int64_t* magnitudes;
 };
 
 void read_magnitudes(gpu::Stream& stream, gpu::Workspace& workspace, const TokenView& tokens,
-                     Offset* ranks, std::int64_t* magnitudes) {
+                     Ranks* ranks, std::int64_t* magnitudes) {
   const gpu::Phase phase(stream, "magnitudes");
-  gpu::Scratch scratch(workspace);
-  const auto warps = divide_up<Offset>(tokens.count, gpu::warp_lanes);
-  const RankTokens ranked{tokens, scratch.take<Offset>(warps + 1).data(), ranks, magnitudes};
-  gpu::prefix_sum(stream, workspace, warps, ranked);
-  gpu::for_each(stream, divide_up<Offset>(warps, RankTokens::turns) * gpu::warp_lanes, ranked);
+  const auto groups = divide_up<Offset>(tokens.count, Ranks::tokens);
+  const Offset threads = divide_up<Offset>(groups, turns) * gpu::warp_lanes;
+  gpu::for_each(stream, threads, MarkSignificant{tokens, ranks});
+  gpu::prefix_sum(stream, workspace, groups, CountSignificant{ranks});
+  Measure measure{tokens, magnitudes};
+  measure.tokens.ranks = ranks;
+  gpu::for_each(stream, threads, measure);
 }
 
 void read_spectrum(gpu::Stream& stream, const Spectrum& spectrum) {

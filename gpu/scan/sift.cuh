@@ -182,8 +182,19 @@ class SiftTile {
     return token.end;
   }
 
-  // Lanes stand to the warp as bytes do to a block. A run that leaves the warp may reach anything.
-  static __device__ std::uint32_t contacts(std::uint32_t run, std::uint32_t marks) {
+  static __device__ __attribute__((noinline)) bool leads_to_contact(const DeviceText& text,
+                                                                    Offset at) {
+    const unsigned byte = text[text.run_end(set::mailbox, at)];
+    return byte == '@' || byte == ':' || byte >= 0x80;
+  }
+
+  // Lanes stand to the warp as bytes do to a block. A short run that leaves the warp is taken to
+  // reach a contact, and a long one is followed.
+  [[nodiscard]] __device__ std::uint32_t contacts(std::uint32_t run, std::uint32_t marks) const {
+    if (run == ~0U && gpu::lane_index() + 1 == gpu::warp_lanes &&
+        !leads_to_contact(all_->text, first_byte() + block_bytes)) {
+      run = 0;
+    }
     const unsigned whole = __ballot_sync(gpu::all_lanes, run == ~0U);
     const unsigned reaching = __ballot_sync(gpu::all_lanes, (marks & (run ^ (run + 1))) != 0);
     const unsigned after = reaches_contact(whole, reaching, true) >> 1 | 1U << 31;

@@ -30,6 +30,20 @@ struct Spectrum {
     std::uint32_t lag, strength;
   };
 
+  // The bytes that one block's detector reads, and where its change points go.
+  struct OnsetRun {
+    LOCKSTEP_INLINE void mark(std::int64_t step) const {
+      if (const auto index = static_cast<unsigned>(step - lead); index < onset_bytes) {
+        bits[index / 32] |= 1U << index % 32;
+      }
+    }
+
+    Offset start;
+    unsigned lead, steps;
+    const std::uint8_t* classes;
+    std::uint32_t* bits;
+  };
+
   static constexpr Offset hop_for(Offset input_bytes) {
     return std::max<Offset>(64, input_bytes / 15258);
   }
@@ -133,21 +147,27 @@ struct Spectrum {
     }
   }
 
-  LOCKSTEP_INLINE void read_onsets(Offset block) const {
+  // With no marks as yet.
+  [[nodiscard]] LOCKSTEP_INLINE OnsetRun start_onsets(Offset block) const {
     const Offset own = first + block * onset_bytes;
-    const Offset start = own - (own < onset_lead ? own : onset_lead);
+    const auto lead = static_cast<unsigned>(own < onset_lead ? own : onset_lead);
     const Offset stop = std::min({own + onset_bytes + 11, end + 11, text.size});
     std::uint32_t* bits = onsets + block * (onset_bytes / 32);
     for (unsigned word = 0; word < onset_bytes / 32; ++word) {
       bits[word] = 0;
     }
-    EntropyWindow window(text, start);
-    ChangeDetector detector;
-    for (Offset at = start; at < stop; ++at) {
+    return {own - lead, lead, static_cast<unsigned>(stop - own + lead),
+            classes + (own - lead - first_class()), bits};
+  }
+
+  LOCKSTEP_INLINE void read_onsets(Offset block) const {
+    const OnsetRun run = start_onsets(block);
+    EntropyWindow window(text, run.start);
+    one_lane::ChangeDetector detector;
+    for (unsigned step = 0; step < run.steps; ++step) {
       window.advance();
-      const int mark = detector.step(classes[at - first_class()], window.entropy());
-      if (const Offset index = start + mark - own; mark >= 0 && index < onset_bytes) {
-        bits[index / 32] |= 1U << index % 32;
+      if (detector.step(run.classes[step], window.entropy())) {
+        run.mark(detector.last());
       }
     }
   }

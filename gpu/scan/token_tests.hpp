@@ -13,6 +13,14 @@ LOCKSTEP_INLINE bool reaches_line_edge(const Text& text, Offset at, Offset step)
   return text[at] == '\n' || at >= text.size;
 }
 
+// For so many tokens in a row.
+struct Ranks {
+  static constexpr unsigned tokens = 32;
+
+  Offset before;              // how many significant tokens come before them
+  std::uint32_t significant;  // a bit for each
+};
+
 // Tokens, with what tests need to know of them. Token i is the bytes [starts[i], starts[i + 1]).
 struct TokenView {
   [[nodiscard]] LOCKSTEP_INLINE bool is_whitespace(Offset token) const {
@@ -30,8 +38,14 @@ struct TokenView {
   [[nodiscard]] LOCKSTEP_INLINE bool ends_line(Offset token) const {
     return reaches_line_edge(text, starts[token + 1], 1);
   }
+  // How many significant tokens come before it.
+  [[nodiscard]] LOCKSTEP_INLINE Offset rank_of(Offset token) const {
+    const Ranks own = ranks[token / Ranks::tokens];
+    return own.before + bit_count(own.significant & ((1U << token % Ranks::tokens) - 1));
+  }
   // Where the whitespace that comes just before this token starts.
   [[nodiscard]] LOCKSTEP_INLINE Offset gap_before(Offset token) const {
+    token -= token > 0 && is_whitespace(token - 1) ? 1 : 0;  // spares a branch that is often missed
     while (token > 0 && is_whitespace(token - 1)) {
       --token;
     }
@@ -42,8 +56,8 @@ struct TokenView {
   const Offset* starts;
   const Kind* kinds;
   Offset count;
-  const Offset* ranks = nullptr;             // how many significant tokens come before each
-  const std::int64_t* magnitudes = nullptr;  // of those, by rank
+  const Ranks* ranks = nullptr;
+  const std::int64_t* magnitudes = nullptr;  // of the significant tokens, by rank
   Spectrum spectrum{};
 };
 
@@ -124,6 +138,16 @@ struct Tests {
   const std::uint8_t* literals;
 
  private:
+  static LOCKSTEP_INLINE bool stands_out_among(syntax::Magnitude test, const TokenView& tokens,
+                                               Offset token) {
+    const Offset rank = tokens.rank_of(token);
+    const std::int64_t own =
+        tokens.is_whitespace(token)
+            ? length_magnitude(tokens.text, tokens.starts[token + 1] - tokens.starts[token])
+            : tokens.magnitudes[rank];
+    return stands_out(test, own, tokens.magnitudes, rank);
+  }
+
   [[nodiscard]] LOCKSTEP_INLINE bool holds(const Test& test, const TokenView& tokens,
                                            Offset token) const {
     const Text& text = tokens.text;
@@ -145,11 +169,7 @@ struct Tests {
       case Test::Type::magnitude:
         return test.magnitude.scale == syntax::Magnitude::Scale::absolute
                    ? has_magnitude(test.magnitude.threshold, text, tokens.kinds[token], start, end)
-                   : stands_out(test.magnitude,
-                                tokens.is_whitespace(token)
-                                    ? length_magnitude(text, end - start)
-                                    : tokens.magnitudes[tokens.ranks[token]],
-                                tokens.magnitudes, tokens.ranks[token]);
+                   : stands_out_among(test.magnitude, tokens, token);
       case Test::Type::spectral:
         return tokens.spectrum.passes(test.spectral, start, end);
       case Test::Type::line_start:

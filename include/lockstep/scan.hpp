@@ -32,6 +32,8 @@ class Pattern {
   [[nodiscard]] std::optional<std::string> why_not_on_device() const;
   // Whether it has a guard or a period test, which a Scanner cannot take.
   [[nodiscard]] bool needs_whole_input() const;
+  // Whether it has \B. A Scanner then keeps all that follows a bracket which never closes.
+  [[nodiscard]] bool pairs_brackets() const;
 
   [[nodiscard]] const Compiled& compiled() const { return *compiled_; }
 

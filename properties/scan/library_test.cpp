@@ -1,3 +1,4 @@
+#include <lockstep/phases.hpp>
 #include <lockstep/placed.hpp>
 #include <lockstep/scan.hpp>
 
@@ -62,6 +63,17 @@ TEST_P(ScanOnDevice, AForcedDeviceRefusesWhatAutoGivesToTheHost) {
   Context automatic({.device = GetParam()});
   EXPECT_EQ(find(automatic, pattern, text.span()), (Spans{{0, 4}}));
   EXPECT_EQ(automatic.ran(), Backend::host);
+}
+
+// The chunk size stands in for the card's memory, which no window may outgrow.
+TEST_P(ScanOnDevice, AMatchMayBeLongerThanTheCardCanHold) {
+  const std::string text = "a\n" + filled("1 2\n", 1 << 17) + "z 3 a 4";
+  Context small({.backend = GetParam(), .chunk_bytes = 1 << 10});
+  PhaseLog log;
+  small.set_phase_log(&log);
+  EXPECT_EQ(find(small, Pattern(R"(a \N* z | a \N)"), bytes_of(text)),
+            (Spans{{0, text.size() - 6}, {text.size() - 3, text.size()}}));
+  EXPECT_TRUE(log.take().seconds.contains("scan")) << "the host's phase";
 }
 
 // Each makes rules or matches read to the far end from many starts.

@@ -8,6 +8,7 @@
 namespace lockstep::tests {
 namespace {
 
+using scan::Kind;
 using scan::Pattern;
 using scan::Tokens;
 
@@ -26,10 +27,22 @@ class ScanShortcuts : public OnBackend {
 };
 LOCKSTEP_ON_BACKENDS(ScanShortcuts, Backend::host, Backend::emulator, Backend::cuda);
 
-// Each is a token only by what comes after its run, at the `*`.
-constexpr std::array far_signs{"a*://x", "a*@b.co", "a*é",       "v1*.2.3",      "-1* kg",
-                               "1*ms",   "$1*,5",   "0x1*_f",    "10:00:00.1*Z", R"("a*\"")",
-                               "'a*'",   "./a*/b",  "eyJa*.b.c", "aB1*==",       "0*.1234,5.6789"};
+// Each is a token of its kind only by what comes after its run, at the `*`.
+constexpr std::array<std::pair<const char*, Kind>, 15> far_signs{{{"a*://x", Kind::url},
+                                                                  {"g*@b.co", Kind::email},
+                                                                  {"g*é", Kind::word},
+                                                                  {"v1*.2.3", Kind::version},
+                                                                  {"-1* kg", Kind::quantity},
+                                                                  {"1*ms", Kind::duration},
+                                                                  {"$1*,5", Kind::money},
+                                                                  {"0x1*_f", Kind::number},
+                                                                  {"10:00:00.1*Z", Kind::timestamp},
+                                                                  {R"("a*\"")", Kind::quoted},
+                                                                  {"'a*'", Kind::quoted},
+                                                                  {"./a*/b", Kind::path},
+                                                                  {"eyJa*.b.c", Kind::jwt},
+                                                                  {"gB1*==", Kind::base64},
+                                                                  {"0*.1234,5.6789", Kind::geo}}};
 
 std::string stretched(std::string form, std::size_t length) {
   const std::size_t star = form.find('*');
@@ -37,7 +50,7 @@ std::string stretched(std::string form, std::size_t length) {
 }
 
 TEST_P(ScanShortcuts, ASignIsSeenAtAnyDistanceAndAlignment) {
-  for (const char* form : far_signs) {
+  for (const auto& [form, kind] : far_signs) {
     SCOPED_TRACE(form);
     std::string text;
     for (std::size_t length = 0; length < 70; ++length) {
@@ -49,16 +62,21 @@ TEST_P(ScanShortcuts, ASignIsSeenAtAnyDistanceAndAlignment) {
   }
 }
 
-// On a device a tile has 7680 bytes of its own, and sees about 400 more.
+// A device's tile is a few KiB and sees a few hundred bytes more. Wherever its edges are, each
+// falls in one of these tokens.
 TEST_P(ScanShortcuts, ALongTokenMayLeaveItsTile) {
-  for (const char* form : far_signs) {
-    SCOPED_TRACE(form);
+  for (const auto& [form, kind] : far_signs) {
     std::string text;
-    for (const std::size_t length : {380, 410, 470, 505, 2100}) {
-      text.resize((text.size() / 7680 + 1) * 7680 - 5, ' ');
-      text += stretched(form, length) + " ";
+    scan::TokenList expected;
+    for (std::size_t length = 379; text.size() < 40'000; length += length < 520 ? 4 : 1500) {
+      expected.starts.push_back(text.size());
+      text += stretched(form, length);
+      expected.starts.push_back(text.size());
+      text += ' ';
+      expected.kinds.insert(expected.kinds.end(), {kind, Kind::whitespace});
     }
-    expect_tokens_of(text);
+    expected.starts.push_back(text.size());
+    EXPECT_TRUE(Tokens(context(), bytes_of(text)).list() == expected) << form;
   }
 }
 
@@ -81,6 +99,16 @@ TEST_P(ScanShortcuts, SetsOfAnyWidthCrossTilesOfTokens) {
        {R"(\W .{9} ";")", R"(\N .{40} ";")", R"(\N .{70} ";")", R"(";" [^";"]+ \N .{40} ";")"}) {
     expect_matches_of(pattern, text);
   }
+}
+
+TEST(ScanShortcutsOnADevice, ALongRunThatLeadsToNoContactHasNoSuspects) {
+  Context context({.backend = Backend::emulator});
+  const auto loads_for = [&](const char* piece) {
+    gpu::emulator().restart(1);
+    EXPECT_EQ(Tokens(context, bytes_of(filled(piece, 1 << 15))).size(), 1 << 15);
+    return gpu::emulator().counts().loads;
+  };
+  EXPECT_LT(loads_for("g."), 2 * loads_for("g;"));
 }
 
 }  // namespace

@@ -87,9 +87,13 @@ class Backtracker {
         has_longest_(std::ranges::count(steps_, Step::Type::longest, &Step::type) > 0),
         is_plain_search_(pattern_->program.registers.empty() && !has_longest_) {}
 
-  Found scan() {
+  Found scan(std::span<const Offset> starts) {
     Found found;
-    Offset start = facts_.next_significant(facts_.first_start, tokens_.count);
+    auto start_from = [&, next = starts.begin()](Offset token) mutable {
+      next = std::find_if(next, starts.end(), [&](Offset start) { return start >= token; });
+      return next == starts.end() ? tokens_.count : *next;
+    };
+    Offset start = start_from(facts_.first_start);
     while (start < tokens_.count) {
       memory_.start_attempt(start);
       slots_.clear();
@@ -104,10 +108,11 @@ class Backtracker {
         found.spans.push_back(
             {offset_of(outcome.kept == nowhere ? start : outcome.kept), offset_of(outcome.token)});
       }
-      start = facts_.next_significant(is_match ? outcome.token : start + 1, tokens_.count);
+      start = start_from(is_match ? outcome.token : start + 1);
     }
     found.next.offset = job_->resume_at(start, tokens_.starts[start]);
     found.next.commas = facts_.commas_before(start);
+    found.next.is_waiting = facts_.is_waiting;
     return found;
   }
 
@@ -169,7 +174,7 @@ class Backtracker {
     const Offset next = facts_.next_significant(state.token, limit);
     const bool is_whole = step.type == Step::Type::skip_pair;
     if (!facts_.is_before(next, limit) ||
-        (!is_whole &&
+        (!step.node->text.empty() &&
          tokens_.bytes_of(next, next + 1)[0] != static_cast<unsigned>(step.node->text[0]))) {
       return false;
     }
@@ -364,7 +369,9 @@ class Backtracker {
 
 }  // namespace
 
-Found backtrack(const Job& job) { return Backtracker(job).scan(); }
+Found backtrack(const Job& job, std::span<const Offset> starts) {
+  return Backtracker(job).scan(starts);
+}
 
 }  // namespace lockstep::scan
 // NOLINTEND(misc-no-recursion)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "workloads/scan/shape_of.hpp"
+#include "workloads/scan/sketch.hpp"
 
 namespace lockstep::scan {
 
@@ -48,6 +49,7 @@ void Compiled::note_needs() {
 }
 
 void Compiled::prepare_backtracking() {
+  sketch = tree.is_contiguous ? std::nullopt : sketch_of(tree.root);
   const auto resolve = [&](const Atom& atom) -> std::uint32_t {
     if (atom.type == Atom::Type::reference) {
       return program.register_slot(atom.text);

@@ -31,6 +31,7 @@ struct Compiled {
   std::string why_no_automaton;
 
   // For the backtracker, if there is no automaton.
+  std::optional<PackedAutomaton> sketch;
   TestBuilder tests;
   std::vector<std::uint32_t> operands;  // by step: an atom's first test, or which guard it is
   std::vector<ByteMatcher> byte_matchers;

@@ -55,7 +55,7 @@ Cursor Engine::match(Job job, Offset first, Offset end, const TakeSpans& take) {
   TokenView& tokens = job.tokens;
   const auto& reader = gpu::kernels<ReadingKernels>(context_->device());
   if (job.pattern->wanted.magnitudes) {
-    Offset* ranks = readings.take<Offset>(tokens.count + 1).data();
+    Ranks* ranks = readings.take<Ranks>(divide_up<Offset>(tokens.count, Ranks::tokens) + 1).data();
     std::int64_t* magnitudes = readings.take<std::int64_t>(tokens.count).data();
     reader.read_magnitudes(*stream_, workspace, tokens, ranks, magnitudes);
     tokens.ranks = ranks;

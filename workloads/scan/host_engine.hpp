@@ -3,7 +3,10 @@
 
 #include <memory>
 
+#include "workloads/scan/host_listing.hpp"
+#include "workloads/scan/host_readings.hpp"
 #include "workloads/scan/host_screen.hpp"
+#include "workloads/scan/host_search.hpp"
 #include "workloads/scan/window.hpp"
 
 namespace lockstep::scan::on_host {
@@ -30,25 +33,41 @@ class Room {
 class Engine {
  public:
   // For Settings::vectors.
-  explicit Engine(std::string_view vectors) : screen_(screen_for(vectors)) {}
+  explicit Engine(std::string_view vectors)
+      : find_clue(search_for(vectors)),
+        screen_(screen_for(vectors)),
+        list_(listing_for(vectors)),
+        readers_(readers_for(vectors)) {}
 
   // The tokens last until the next call.
   TokenView lex(const Window& window);
   Found match(Job job);
+  // For an open job from a trail's token. Gives a later trail, unless the path ends or dies.
+  std::optional<Trail> follow(Job job, Position state);
+
+  FindClue find_clue;
 
  private:
-  const std::uint8_t* find_blobs(const Text& text, Offset first, const std::uint32_t* blanks,
-                                 Sieve* sieves);
+  void add_readings(Job& job);
+  std::span<const Offset> likely_starts(const Job& job);
   template <unsigned MaxWords>
   Found run_automaton(const Job& job, const Automaton& automaton);
 
   ScreenBlocks screen_;
+  ListTokens list_;
+  Readers readers_;
   Room<Sieve> sieves_;
   Room<std::uint32_t> blanks_;
   Room<std::uint8_t> blobs_;
+  Room<std::uint32_t> marks_;
+  std::vector<Decided> decided_;
   Room<Offset> starts_;
   Room<Kind> kinds_;
+  Room<Ranks> ranks_;
+  Room<std::int64_t> magnitudes_;
+  std::vector<std::shared_ptr<void>> spectral_arrays_;
   Room<std::uint32_t> sets_;
+  Room<Offset> likely_starts_;
 };
 
 }  // namespace lockstep::scan::on_host

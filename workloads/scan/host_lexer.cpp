@@ -1,10 +1,7 @@
-#include "gpu/scan/entropy.hpp"
 #include "workloads/scan/host_engine.hpp"
 
 namespace lockstep::scan::on_host {
 namespace {
-
-constexpr unsigned batch = 8;  // of plain tokens
 
 // Few texts need the tree, so it is built only once runs have been read several times over.
 class LateTree {
@@ -53,82 +50,36 @@ using Text = Runs<LateTree::Leaper>;
 #include "gpu/scan/lexer-inl.hpp"
 }  // namespace rules
 
-// Bytes that may lie partly outside their text.
-struct BytesFrom {
-  unsigned operator[](unsigned index) const { return (*text)[first + index]; }
-
-  const Text* text;
-  Offset first;
-};
-
 }  // namespace
-
-// Whatever starts in or just before a blob becomes a suspect.
-const std::uint8_t* Engine::find_blobs(const Text& text, Offset first, const std::uint32_t* blanks,
-                                       Sieve* sieves) {
-  const Offset blocks = RunTree::blocks_of(text.size);
-  std::uint8_t* blobs = blobs_.take(blocks + 1);
-  std::fill_n(blobs, blocks + 1, 0);
-  for (Offset block = first; block < blocks; ++block) {
-    const Offset probe = block * block_bytes;
-    const std::uint32_t before = block == first ? 0 : blanks[block - 1];
-    const std::uint32_t after = blanks[block];
-    // A run that fills one of the two is judged with the block beyond.
-    const int solid_bytes =
-        std::countl_zero(before) + std::countr_zero(after) +
-        (before != 0 ? 0 : std::countl_zero(block < first + 2 ? 0 : blanks[block - 2])) +
-        (after != 0 ? 0 : std::countr_zero(block + 1 == blocks ? 0 : blanks[block + 1]));
-    if (solid_bytes >= int{blob_bytes} && blobs[block] == 0 &&
-        starts_hot(text, block, BytesFrom{&text, probe + 1 - EntropyWindow::width})) {
-      const Offset start = Runs<NoLeaps>{text}.run_start(set::solid, probe);
-      const auto end =
-          divide_up<Offset>(Runs<NoLeaps>{text}.run_end(set::solid, probe), block_bytes);
-      std::fill(blobs + divide_up<Offset>(start, block_bytes), blobs + end, 1);
-      for (Offset held = std::max(first, start / block_bytes); held < end; ++held) {
-        sieves[held].suspects = ~blanks[held];
-      }
-    }
-  }
-  return blobs;
-}
 
 TokenView Engine::lex(const Window& window) {
   const Text text{window.bytes.data(), window.end, &host_tables()};
   const Offset first = window.begin / block_bytes;
-  const Offset room = RunTree::blocks_of(text.size) + screen_slack_blocks;
-  Sieve* const sieves = sieves_.take(room);
-  std::uint32_t* const blanks = blanks_.take(room);
-  screen_(text, first, sieves, blanks);
+  const Offset blocks = RunTree::blocks_of(text.size);
+  const Offset room = blocks + screen_slack_blocks;
+  const Screened screened{sieves_.take(room), blanks_.take(room), blobs_.take(room)};
+  screen_(text, first, screened);
+
   LateTree tree(text);
   rules::Lexer lexer({text, {&tree}});
-  const std::uint8_t* const blobs = find_blobs(text, first, blanks, sieves);
-
-  Offset* __restrict const starts = starts_.take(window.end - window.begin + 1 + batch);
-  Kind* __restrict const kinds = kinds_.take(window.end - window.begin + batch);
-  const Kind* const plain_kinds = text.tables->plain_kinds.data();
-  const std::uint8_t* const bytes = text.bytes;
-  Offset count = 0;
+  std::uint32_t* const marks = marks_.take(blocks);
+  std::fill(marks + first, marks + blocks, 0);
+  decided_.clear();
   walk(
-      {window.begin, true}, text.size, [=](Offset block) { return sieves[block]; },
-      [&](Offset block, std::uint32_t bits) {
-        // Whole batches are written, since a loop's end would be hard to foresee.
-        const std::uint32_t first_bit = bits & (0 - bits);
-        while (bits != 0) {
-          for (unsigned index = 0; index < batch; ++index, bits &= bits - 1) {
-            const Offset start = block * block_bytes + lowest_bit(bits == 0 ? first_bit : bits);
-            starts[count] = start;
-            kinds[count] = plain_kinds[bytes[start]];
-            count += bits == 0 ? 0 : 1;
-          }
-        }
-      },
+      {window.begin, true}, text.size, [&](Offset block) { return screened.sieves[block]; },
+      [&](Offset block, std::uint32_t starts) { marks[block] |= starts; },
       [&](Offset start) {
-        const rules::Token token = lexer.token_at(start, blobs);
-        starts[count] = start;
-        kinds[count++] = token.kind;
+        const rules::Token token = lexer.token_at(start, screened.blobs);
+        marks[start / block_bytes] |= 1U << start % block_bytes;
+        if (token.kind != text.tables->plain_kinds[text.bytes[start]]) {
+          decided_.push_back({start, token.kind});
+        }
         return token.end;
       });
-  starts[count] = window.end;
+
+  Offset* const starts = starts_.take(window.end - window.begin + listing_slack);
+  Kind* const kinds = kinds_.take(window.end - window.begin);
+  const Offset count = list_(text, first, marks, decided_, starts, kinds);
   return {{window.bytes.data(), window.bytes.size(), text.tables}, starts, kinds, count};
 }
 

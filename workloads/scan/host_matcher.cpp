@@ -7,42 +7,6 @@ namespace {
 // Short, since what comes before the first possible start in a range needs no passes.
 constexpr Offset range_tokens = 1 << 8;
 
-// Gives a job's tokens their readings, and holds those.
-class Readings {
- public:
-  explicit Readings(Job& job) {
-    TokenView& tokens = job.tokens;
-    const Wanted& wanted = job.pattern->wanted;
-    for (Offset token = 0; wanted.magnitudes && token < tokens.count; ++token) {
-      ranks_.push_back(magnitudes_.size());
-      if (!tokens.is_whitespace(token)) {
-        magnitudes_.push_back(tokens.magnitude(token));
-      }
-    }
-    tokens.ranks = ranks_.data();
-    tokens.magnitudes = magnitudes_.data();
-    if (wanted.is_spectral()) {
-      tokens.spectrum = spectrum_of(job, tokens.starts[0], tokens.starts[tokens.count]);
-      tokens.spectrum.allocate(wanted, [&]<class T>(T /*type*/, Offset count) {
-        const auto array = std::make_shared<std::vector<T>>(count);
-        arrays_.push_back(array);
-        return array->data();
-      });
-      tokens.spectrum.weights = wanted.texture ? &host_texture_weights() : nullptr;
-      for_each_reading(tokens.spectrum, [](Offset count, const auto& read) {
-        for (Offset item = 0; item < count; ++item) {
-          read(item);
-        }
-      });
-    }
-  }
-
- private:
-  std::vector<Offset> ranks_;
-  std::vector<std::int64_t> magnitudes_;
-  std::vector<std::shared_ptr<void>> arrays_;
-};
-
 // The tokens that need tests are noted first, which spares a branch that cannot be foreseen.
 template <unsigned MaxWords>
 void classify(const Stepper<MaxWords> stepper, const TokenView tokens, const TokenRange& range,
@@ -115,11 +79,85 @@ Found Engine::run_automaton(const Job& job, const Automaton& automaton) {
   return found;
 }
 
+void Engine::add_readings(Job& job) {
+  TokenView& tokens = job.tokens;
+  const Wanted& wanted = job.pattern->wanted;
+  if (wanted.magnitudes) {
+    Ranks* const ranks = ranks_.take(divide_up<Offset>(tokens.count, Ranks::tokens));
+    std::int64_t* const magnitudes = magnitudes_.take(tokens.count);
+    readers_.magnitudes(tokens, ranks, magnitudes);
+    tokens.ranks = ranks;
+    tokens.magnitudes = magnitudes;
+  }
+  if (wanted.is_spectral()) {
+    spectral_arrays_.clear();
+    tokens.spectrum = spectrum_of(job, tokens.starts[0], tokens.starts[tokens.count]);
+    tokens.spectrum.allocate(wanted, [&]<class T>(T /*type*/, Offset count) {
+      const auto array = std::make_shared<std::vector<T>>(count);
+      spectral_arrays_.push_back(array);
+      return array->data();
+    });
+    tokens.spectrum.weights = wanted.texture ? &host_texture_weights() : nullptr;
+    readers_.spectrum(tokens.spectrum);
+  }
+}
+
+std::span<const Offset> Engine::likely_starts(const Job& job) {
+  const TokenView& tokens = job.tokens;
+  const TokenRange range{job.first_token(), tokens.count, 0, job.is_open};
+  Offset* const starts = likely_starts_.take(range.end - range.first + 1);
+  Offset count = 0;
+  const auto keep_if = [&](const auto& is_likely) {
+    for (Offset token = range.first; token < range.end; ++token) {
+      starts[count] = token;
+      count += is_likely(token) ? 1 : 0;
+    }
+  };
+  if (const auto& sketch = job.pattern->sketch) {
+    const Stepper<1> stepper{sketch->on_host()};
+    std::uint32_t* const sets = sets_.take(range.end - range.first + 1);
+    classify(stepper, tokens, range, sets);
+    find_live(stepper, range, sets);
+    keep_if([&](Offset token) { return stepper.may_begin(sets + (token - range.first)); });
+  } else {
+    keep_if([&](Offset token) { return !tokens.is_whitespace(token); });
+  }
+  return {starts, count};
+}
+
+// The last tokens may be taken in ways that those to come will rule out, so the trail stops short.
+std::optional<Trail> Engine::follow(Job job, Position state) {
+  constexpr Offset doubtful_tokens = 128;
+  add_readings(job);
+  const TokenRange range{job.first_token(), job.tokens.count, 0, true};
+  const auto walk_path = [&]<unsigned MaxWords>(Stepper<MaxWords> stepper) -> std::optional<Trail> {
+    std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words());
+    classify(stepper, job.tokens, range, sets);
+    find_live(stepper, range, sets);
+    if (state != 0 && !stepper.has(sets, state)) {
+      return std::nullopt;
+    }
+    Trail trail{job.from.offset, state};
+    for (Offset token = range.first; token < range.end; ++token, sets += stepper.words()) {
+      if (token + doubtful_tokens == range.end) {
+        trail = {job.origin + job.tokens.starts[token], state};
+      }
+      state = stepper.step(state, sets, sets + stepper.words()).state;
+      if (state == 0) {
+        return std::nullopt;
+      }
+    }
+    return trail;
+  };
+  const Automaton own = job.pattern->automaton->on_host();
+  return own.words == 1 ? walk_path(Stepper<1>{own}) : walk_path(Stepper<max_position_words>{own});
+}
+
 Found Engine::match(Job job) {
-  const Readings readings(job);
+  add_readings(job);
   const auto& automaton = job.pattern->automaton;
   if (!automaton) {
-    return backtrack(job);
+    return backtrack(job, likely_starts(job));
   }
   const Automaton own = automaton->on_host();
   return own.words == 1 ? run_automaton<1>(job, own) : run_automaton<max_position_words>(job, own);

@@ -13,6 +13,20 @@ namespace {
 
 using syntax::Node;
 
+// Whether it is `.*`.
+bool takes_anything(const Node& node) {
+  if (node.type == Node::Type::sequence) {
+    return node.parts.size() == 1 && takes_anything(node.parts.front());
+  }
+  if (node.type != Node::Type::repeat || node.count.least > 0 ||
+      node.count.most != syntax::unbounded) {
+    return false;
+  }
+  const Node& part = node.parts.front();
+  return part.type == Node::Type::atom && part.atom.type == syntax::Atom::Type::any &&
+         !part.atom.magnitude;
+}
+
 class Emitter {
  public:
   explicit Emitter(Program& program) : program_(&program) {}
@@ -148,7 +162,7 @@ class Emitter {
   }
 
   void emit_brackets(const Node& node) {
-    if (node.parts.empty()) {
+    if (node.parts.empty() || takes_anything(node.parts.front())) {
       add({Step::Type::skip_pair, &node});
       return;
     }

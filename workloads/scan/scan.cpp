@@ -15,7 +15,7 @@ constexpr std::size_t batch_bytes = std::size_t{256} << 20;
 template <class Take>
 void scan_from_host(Context& context, Call& call, const Compiled& pattern, Offset step,
                     const Take& take) {
-  const Input input = call.host_input();
+  Input input = call.host_input();
   if (call.backend() == Backend::reference) {
     take(reference::find(pattern.tree, input.bytes, reference::lex(input.bytes)));
     return;
@@ -55,6 +55,8 @@ std::optional<std::string> Pattern::why_not_on_device() const {
 bool Pattern::needs_whole_input() const {
   return !compiled_->guards.empty() || compiled_->wanted.period;
 }
+
+bool Pattern::pairs_brackets() const { return compiled_->has_brackets; }
 
 std::vector<Span> find(Context& context, const Pattern& pattern, ByteView text) {
   Call call(context, pattern.compiled(), text);

@@ -15,7 +15,7 @@ struct Scanner::State {
     Call call(*context, compiled, part);
     keep(call.host_input().bytes);
     is_finished = is_last;
-    const Input input{bytes, origin, is_last};
+    Input input{bytes, origin, is_last};
     if (call.backend() == Backend::reference) {
       return is_last ? find(*context, pattern, input.bytes) : std::vector<Span>();
     }

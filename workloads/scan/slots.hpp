@@ -48,7 +48,10 @@ class Slots {
   std::span<Offset> row(Id id) { return std::span(values_).subspan(id * count_, count_); }
 
   Id first_like(Id fresh) {
-    const auto is_same = [&](Id id) { return std::ranges::equal(row(id), row(fresh)); };
+    const auto is_same = [&](Id id) {
+      return std::ranges::mismatch(row(id), row(fresh)).in1 ==
+             row(id).end();  // quicker than memcmp
+    };
     for (Id id = 0; id < few; ++id) {
       if (is_same(id)) {
         return id;

@@ -20,33 +20,13 @@ Offset significant_tokens(on_host::Engine& engine, const Window& window) {
   return tokens.count - std::count(tokens.kinds, tokens.kinds + tokens.count, Kind::whitespace);
 }
 
-class ClueFinder {
- public:
-  ClueFinder(const Input& input, const Clues& clues, Offset end)
-      : input_(&input), clues_(&clues), end_(end), places_(clues.texts.size()) {}
-
-  // Or the end. Offsets must not go back.
-  Offset first_from(Offset offset) {
-    const std::uint8_t* bytes = input_->bytes.data() + (offset - input_->origin);
-    Offset first = end_;
-    for (std::size_t index = 0; const std::string& text : clues_->texts) {
-      std::optional<Offset>& place = places_[index++];
-      if (place < offset) {
-        const void* found = memmem(bytes, end_ - offset, text.data(), text.size());
-        place =
-            found == nullptr ? end_ : offset + (static_cast<const std::uint8_t*>(found) - bytes);
-      }
-      first = std::min(first, place.value_or(end_));
-    }
-    return first;
+// A gap between clues is not worth skipping if the next window's margins would cover it.
+Offset short_gap_bytes(const Compiled& pattern) {
+  if (pattern.wanted.is_spectral()) {
+    return 4 * Spectrum::onset_bytes;
   }
-
- private:
-  const Input* input_;
-  const Clues* clues_;
-  Offset end_;
-  std::vector<std::optional<Offset>> places_;
-};
+  return 96 + 32 * (pattern.history + pattern.clues.lead);
+}
 
 }  // namespace
 
@@ -129,49 +109,72 @@ Job TextSource::job(const Window& window, TokenView tokens, const Cursor& from) 
           window.is_open};
 }
 
-Found TextSource::scan_every_line(on_host::Engine& engine, const Cursor& from, Offset to) const {
+Job TextSource::job_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const {
   const Window own = window(engine, from.offset, to);
-  return engine.match(job(own, engine.lex(own), from));
+  return job(own, engine.lex(own), from);
 }
 
-// Where clues are close together, ever more is lexed at a time.
+Offset TextSource::clue_from(on_host::Engine& engine, Offset from, Offset to) const {
+  const Text text{input().bytes.data(), input().bytes.size(), nullptr};
+  const Offset origin = input().origin;
+  return origin + engine.find_clue(pattern().clues, text, from - origin, to - origin);
+}
+
+// The longer that clues stay close together, the fewer of them are looked for.
+Offset TextSource::end_of_clues(on_host::Engine& engine, Offset from, Offset to) const {
+  Offset end = cut_from(std::min(from, to), to);
+  while (end < to) {
+    const Offset near = std::min(end + short_gap_bytes(pattern()), to);
+    const Offset clue = clue_from(engine, end, near);
+    if (clue == near) {
+      break;
+    }
+    end = cut_from(std::min(clue + 1 + (end - from) / 8, to), to);
+  }
+  return end;
+}
+
 Found TextSource::scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const {
   const Clues& clues = pattern().clues;
-  if (clues.texts.empty()) {
-    return scan_every_line(engine, from, to);
+  if (clues.signs.empty()) {
+    return Source::scan_on_host(engine, from, to);
   }
-  constexpr Offset short_bytes = 256;
-  ClueFinder finder(input(), clues, to);
-  Found all{{}, from};
-  for (Offset end = from.offset, reach = 0; end < to;) {
-    const Offset clue = finder.first_from(all.next.offset);
+  Found all{{}, {from.offset}};
+  for (Offset end = from.offset; end < to && !all.next.is_waiting;) {
+    const Offset clue = clue_from(engine, all.next.offset, to);
     const bool is_over =
         clue == to && (clues.lead == 0 || (to == input().end() && input().is_last));
     const Offset line = is_over ? to : safe_cut_up_to(input(), std::max(clue, end), end);
     const Offset resume = is_over || line <= end ? line : cut_before(engine, line, clues.lead);
-    reach =
-        resume > end + short_bytes ? 0 : std::max({2 * reach, short_bytes, end - all.next.offset});
     if (resume > end) {
       all.next.offset = end = resume;
     }
     if (end < to) {
-      end = cut_from(std::min(std::max(clue + 1, end + reach), to), to);
-      const Found more = scan_every_line(engine, all.next, end);
-      all.spans.insert(all.spans.end(), more.spans.begin(), more.spans.end());
-      all.next = more.next;
+      // What is undecided is read again, so at least as much must be new.
+      end = end_of_clues(engine, std::max(clue + 1, 2 * end - all.next.offset), to);
+      all.add(Source::scan_on_host(engine, all.next, end));
     }
   }
   return all;
 }
 
-// Kernels have a stream of their own, so that the next stretch goes up while they run.
+// Kernels have a stream of their own, so that the next stretch goes up while they run. A line or an
+// undecided match cannot be cut, so one that the card has no room for is left to the host.
 void TextSource::scan_on_device(Context& context, std::span<Stretch> stretches) const {
   on_host::Engine helper(context.settings().vectors);
   std::vector<Window> windows;
+  std::vector<Stretch*> own_stretches;
   std::size_t largest = 0;
-  for (const Stretch& stretch : stretches) {
-    largest = std::max(largest,
-                       windows.emplace_back(window(helper, stretch.from, stretch.to)).bytes.size());
+  for (Stretch& stretch : stretches) {
+    const Window next = window(helper, stretch.from, stretch.to);
+    if (next.end - next.begin > most_device_bytes(context)) {
+      const HostPhase phase(context.phase_log(), "scan");
+      stretch.found = scan_on_host(helper, {stretch.from}, stretch.to);
+    } else {
+      windows.push_back(next);
+      own_stretches.push_back(&stretch);
+      largest = std::max(largest, next.bytes.size());
+    }
   }
   gpu::Scratch scratch(context.workspace());
   const std::array rooms{scratch.take<std::uint8_t>(largest),
@@ -198,9 +201,9 @@ void TextSource::scan_on_device(Context& context, std::span<Stretch> stretches) 
     }
     gpu::Scratch tokens(context.workspace());
     const Window& next = windows[index];
-    const Cursor from{stretches[index].from};
+    const Cursor from{own_stretches[index]->from};
     const TokenView lexed = engine.lex(tokens, next, [&] { upload(index + 1); });
-    stretches[index].found = engine.match(job(next, lexed, from), next.begin, next.end);
+    own_stretches[index]->found = engine.match(job(next, lexed, from), next.begin, next.end);
     stream.wait();
   }
 }

@@ -19,6 +19,7 @@ class TextSource : public Source {
   [[nodiscard]] Offset cut_from(Offset offset, Offset limit) const override {
     return safe_cut_from(input(), offset, limit);
   }
+  Job job_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const override;
   Found scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const override;
   void scan_on_device(Context& context, std::span<Stretch> stretches) const override;
 
@@ -29,7 +30,10 @@ class TextSource : public Source {
   // A safe cut with that many significant tokens between it and the line of `from`, if there is
   // one.
   [[nodiscard]] Offset cut_before(on_host::Engine& engine, Offset from, unsigned tokens) const;
-  Found scan_every_line(on_host::Engine& engine, const Cursor& from, Offset to) const;
+  // The first in [from, to), or else `to`.
+  [[nodiscard]] Offset clue_from(on_host::Engine& engine, Offset from, Offset to) const;
+  // A cut from `from` on with no clue soon after it, or else `to`.
+  [[nodiscard]] Offset end_of_clues(on_host::Engine& engine, Offset from, Offset to) const;
   // All that a scan of this stretch reads.
   [[nodiscard]] Window window(on_host::Engine& engine, Offset from, Offset to) const;
   [[nodiscard]] Window with_margins(Offset begin, Offset to) const;

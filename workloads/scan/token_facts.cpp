@@ -1,14 +1,18 @@
 #include "workloads/scan/token_facts.hpp"
 
+#include "workloads/scan/brackets.hpp"
+
 namespace lockstep::scan {
 
 using syntax::Node;
 
-TokenFacts::TokenFacts(const Job& job) : job_(&job), tokens_(&job.tokens) {
-  const std::span starts(tokens_->starts, tokens_->count);
-  first_start = std::ranges::lower_bound(starts, job.from.offset - job.origin) - starts.begin();
+TokenFacts::TokenFacts(const Job& job)
+    : first_start(job.first_token()), job_(&job), tokens_(&job.tokens) {
   if (job.pattern->has_brackets) {
-    pair_brackets();
+    // An Open's partner depends only on the tokens after it.
+    partners_.resize(tokens_->count);
+    Pairing().add(*tokens_, first_start,
+                  [&](Offset open, Offset close) { partners_[open] = close; });
   }
   if (job.pattern->has_fields) {
     commas_.assign(first_start + 1, job.from.commas);
@@ -23,29 +27,18 @@ bool TokenFacts::is_comma(Offset token) const {
          !tokens_->is_whitespace(token);
 }
 
-// An Open's partner depends only on the tokens after it.
-void TokenFacts::pair_brackets() {
-  const auto shape = [&](Offset token, std::string_view brackets) {
-    return brackets.find(static_cast<char>(first_byte(token)));
-  };
-  partners_.resize(tokens_->count);
-  std::vector<Offset> opens;
-  for (Offset token = first_start; token < tokens_->count; ++token) {
-    if (tokens_->kinds[token] == Kind::open) {
-      opens.push_back(token);
-    } else if (tokens_->kinds[token] == Kind::close && !opens.empty() &&
-               shape(opens.back(), "([{") == shape(token, ")]}")) {
-      partners_[opens.back()] = token;
-      opens.pop_back();
-    }
-  }
-}
-
 std::optional<Offset> TokenFacts::partner_of(Offset token) {
   if (partners_[token] != 0) {
     return partners_[token];
   }
-  has_run_out |= job_->is_open && tokens_->kinds[token] == Kind::open;
+  if (job_->is_open && tokens_->kinds[token] == Kind::open) {
+    const Input& input = *job_->input;
+    const bool is_unclosed =
+        input.unclosed_opens &&
+        std::ranges::binary_search(*input.unclosed_opens, job_->origin + tokens_->starts[token]);
+    has_run_out |= !is_unclosed || !input.is_last;
+    is_waiting |= is_unclosed && !input.is_last;
+  }
   return std::nullopt;
 }
 

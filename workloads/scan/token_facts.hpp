@@ -30,15 +30,15 @@ class TokenFacts {
     return commas_.empty() ? 0 : commas_[token];
   }
 
-  Offset first_start = 0;  // the first token that is not just context
+  Offset first_start;
   bool has_run_out = false;
+  bool is_waiting = false;  // on tokens that are not even in the input at hand
 
  private:
   [[nodiscard]] unsigned first_byte(Offset token) const {
     return tokens_->text.bytes[tokens_->starts[token]];
   }
   [[nodiscard]] bool is_comma(Offset token) const;
-  void pair_brackets();
 
   const Job* job_;
   const TokenView* tokens_;

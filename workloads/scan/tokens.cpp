@@ -11,7 +11,7 @@ namespace {
 // Tokens that are already made, cut between any two.
 class TokenSource : public Source {
  public:
-  TokenSource(const Compiled& pattern, const Input& input, Tokens::Store& store)
+  TokenSource(const Compiled& pattern, Input& input, Tokens::Store& store)
       : Source(pattern, input), store_(&store), list_(&store.on_host()) {}
 
   [[nodiscard]] std::string_view kind() const override { return "tokens"; }
@@ -19,12 +19,12 @@ class TokenSource : public Source {
     return std::min(list_->starts[token_from(offset)], limit);
   }
 
-  Found scan_on_host(on_host::Engine& engine, const Cursor& from, Offset to) const override {
+  Job job_on_host(on_host::Engine& /*engine*/, const Cursor& from, Offset to) const override {
     const TokenView all{{input().bytes.data(), input().bytes.size(), &host_tables()},
                         list_->starts.data(),
                         list_->kinds.data(),
                         list_->kinds.size()};
-    return engine.match(job(all, from, to));
+    return job(all, from, to);
   }
 
   void scan_on_device(Context& context, std::span<Stretch> stretches) const override {
@@ -72,7 +72,7 @@ void scan(Context& context, Call& call, const Compiled& pattern, Tokens::Store& 
     call.match_on_device(engine, tokens);
     return;
   }
-  const Input input = call.host_input();
+  Input input = call.host_input();
   call.add(
       call.backend() == Backend::reference
           ? reference::find(pattern.tree, input.bytes, store.on_host())
