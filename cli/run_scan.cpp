@@ -3,7 +3,9 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
+#include <system_error>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/scan.hpp>
@@ -23,6 +25,8 @@ using scan::ByteView;
 
 constexpr std::size_t small_bytes = std::size_t{256} << 10;
 constexpr std::size_t group_files = 256;
+// Once a group has this much to print, the rest of its files are streamed.
+constexpr std::size_t group_output_bytes = std::size_t{64} << 20;
 constexpr std::size_t mark_bytes = 4;
 // The tokens of what is held back can take 25 times its room.
 constexpr unsigned held_parts_of_memory = 32;
@@ -57,9 +61,10 @@ ByteView read_head(InputFile& file, std::span<std::uint8_t> room) {
              : room.first(head.size() + file.read(room.subspan(head.size())).size());
 }
 
-void print(std::string& out) {
-  fmt::print("{}", out);
-  out.clear();
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
 }
 
 class FileScanner {
@@ -79,6 +84,7 @@ class FileScanner {
   // Returns whether every file could be scanned.
   bool scan(std::vector<FileWalk::Entry>& entries) {
     std::vector<std::optional<std::string>> outputs(entries.size());
+    held_bytes_ = 0;
     context_.parallel_for(entries.size(), [&](std::size_t index) {
       entries[index].attempt([&] { outputs[index] = scan_if_small(entries[index].path); });
     });
@@ -104,40 +110,40 @@ class FileScanner {
         fs::equivalent(path == "-" ? "/dev/stdin" : path, "/dev/stdout", ignored)) {
       throw InputError(fmt::format("{}: is also the output", printable(path)));
     }
-    if (std::error_code not_regular;
-        path == "-" || fs::file_size(path, not_regular) > small_bytes) {
+    if (std::error_code not_regular; path == "-" ||
+                                     fs::file_size(path, not_regular) > small_bytes ||
+                                     held_bytes_ > group_output_bytes) {
       return std::nullopt;
     }
     std::string out;
-    scan_whole(workers_.local(), path, read_file(path), out, [] {});
+    scan_whole(workers_.local(), path, read_file(path),
+               [&](std::string_view text) { out += text; });
+    held_bytes_ += out.size();
     return out;
   }
 
-  template <class Flush>
-  void scan_whole(Context& context, const std::string& path, ByteView file, std::string& out,
-                  const Flush& flush) {
+  void scan_whole(Context& context, const std::string& path, ByteView file,
+                  ScanLines::Write write) {
     const ByteView text = file.subspan(check_head(path, file));
-    ScanLines lines(*options_, path, file.size() - text.size());
+    ScanLines lines(*options_, context, path, file.size() - text.size(), std::move(write));
     scan::find_each(context, pattern_, text, [&](std::span<const scan::Span> spans) {
-      lines.add(out, spans, text, 0, 0);
-      flush();
+      lines.add(spans, text, 0, 0);
       return !lines.is_full();
     });
-    lines.add_count(out);
+    lines.add_count();
   }
 
   void scan_large(const std::string& path) {
-    std::string out;
-    if (pattern_.needs_whole_input()) {
-      scan_whole(context_, path, MappedFile(path).bytes(), out, [&] { print(out); });
+    const bool is_regular = is_regular_file(path);
+    if (pattern_.needs_whole_input() || (is_regular && pattern_.pairs_brackets())) {
+      scan_whole(context_, path, MappedFile(path).bytes(), print);
     } else {
-      stream(path, is_regular_file(path), out);
+      stream(path, is_regular);
     }
-    print(out);
   }
 
   // A file's next part is read while the last is scanned. A pipe's may never come.
-  void stream(const std::string& path, bool is_regular, std::string& out) {
+  void stream(const std::string& path, bool is_regular) {
     const std::size_t tuned = uses_card(context_.settings().backend)
                                   ? std::size_t{128} << 20
                                   : context_.thread_count() * (std::size_t{2} << 20);
@@ -147,11 +153,10 @@ class FileScanner {
     InputFile file(path);
     ByteView part = read_head(file, rooms[0].first(mark_bytes));
     std::size_t mark = check_head(path, part);
-    ScanLines lines(*options_, path, mark);
+    ScanLines lines(*options_, context_, path, mark, print);
     scan::Scanner scanner(context_, pattern_);
     const auto show = [&](const std::vector<scan::Span>& spans) {
-      lines.add(out, spans, scanner.kept(), scanner.kept_from(), scanner.decided());
-      print(out);
+      lines.add(spans, scanner.kept(), scanner.kept_from(), scanner.decided());
       flush_output();
     };
     for (bool is_last = false; !is_last && !lines.is_full() && !scanner.is_over();) {
@@ -169,7 +174,7 @@ class FileScanner {
       }
       part = lines.is_full() || scanner.is_over() ? ByteView() : next.get();
     }
-    lines.add_count(out);
+    lines.add_count();
   }
 
   const RunScanOptions* options_;
@@ -177,6 +182,7 @@ class FileScanner {
   scan::Pattern pattern_;
   Context context_;
   tbb::enumerable_thread_specific<Context> workers_;
+  std::atomic<std::size_t> held_bytes_ = 0;
 };
 
 }  // namespace

@@ -45,6 +45,23 @@ TEST_F(RunScan, HostileBytesStayText) {
             "\"a\uFFFD\033[2J\0\""s);
 }
 
+TEST_F(RunScan, JsonKeepsQuotesBackslashesAndLineBreaks) {
+  const std::string text = "\"é\\\"\t\x7F\"\r\n\"\f\"";
+  folder.write("f", text);
+  EXPECT_EQ(shell(R"(lockstep run scan '\Q \S' f --format jsonl)").json_lines().at(0)["text"],
+            text.substr(0, text.size() - 3));
+  EXPECT_EQ(shell(R"(lockstep run scan '\Q \Q' f --format jsonl)").json_lines().at(0)["text"],
+            text);
+}
+
+TEST_F(RunScan, LinesAndColumnsAreCountedThroughLongLinesAndGaps) {
+  folder.write("f", "1" + std::string(300'000, '\n') + std::string(500'000, ' ') + "2 3\n(4");
+  for (const char* pattern : {R"('\N')", R"('\N | \B')"}) {
+    EXPECT_EQ(shell("lockstep run scan "s + pattern + " f").out,
+              "f:1:1:1\nf:300001:500001:2\nf:300001:500003:3\nf:300002:2:4\n");
+  }
+}
+
 TEST_F(RunScan, ColoursOnlyATerminal) {
   folder.write("f", "1");
   const std::string line = R"(script -qec "lockstep run scan '\\N' f" /dev/null)";
