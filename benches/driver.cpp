@@ -177,7 +177,7 @@ class Driver {
   }
 
   void run_batch() {
-    const Effort effort{plan_->quick ? 0.002 : 0.01, 0.4, 1, 5};
+    const Effort effort{plan_->quick ? 0.002 : 0.01, 0.25, 1, 5};
     for (auto indices = due(); !indices.empty(); indices = due()) {
       run_round(batch_, indices, effort, plan_->patience_seconds, plan_->on_turn);
     }

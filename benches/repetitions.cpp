@@ -14,7 +14,7 @@ namespace {
 constexpr double slow_seconds = 0.2;
 // Anything quicker feels the cold caches and sleeping threads that another row has left.
 constexpr double sensitive_seconds = 0.02;
-constexpr unsigned phase_calls = 5;
+constexpr unsigned phase_calls = 5;  // of such a quick call
 
 // Subjects are registered under their indices.
 class Collector final : public benchmark::BenchmarkReporter {
@@ -100,8 +100,9 @@ void add_repetitions(std::span<const Subject> subjects, const Effort& effort, un
             static_cast<int>(std::clamp(effort.row_seconds / (seconds * static_cast<double>(calls)),
                                         effort.least_repetitions, effort.most_repetitions)));
     patterns.push_back({process, static_cast<std::uint64_t>(calls)});
-    if (effort.is_detailed && (!is_slow || subject.row->repetitions.empty())) {
-      subject.call->time_phases(is_slow ? 1 : phase_calls, patterns.back());
+    if (effort.is_detailed && !subject.row->is_peer &&
+        (!is_slow || subject.row->repetitions.empty())) {
+      subject.call->time_phases(seconds < sensitive_seconds ? phase_calls : 1, patterns.back());
     }
   }
   if (!subjects.empty()) {

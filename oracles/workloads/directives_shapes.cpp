@@ -118,7 +118,7 @@ std::vector<Shape<DirectivesInput>> DirectivesAdapter::shapes() {
       {"headers-16MiB", [] { return headers(16 * mebibyte); }, on_headers, true},
       {"headers-1GiB",
        [] { return headers(gibibyte); },
-       {"find-resident", "find", "find-pinned", "find-shared"},
+       {"find-resident", "find", "find-pinned"},
        true},
       {"one-file-1GiB", [] { return amalgamation(gibibyte); }, {"find-resident", "find"}, true},
       {"nested-1M", [] { return nested_groups(1'000'000); }, on_extremes, true},

@@ -163,9 +163,10 @@ std::vector<Shape<ScanInput>> ScanAdapter::shapes() {
     return [=] { return large_text_of(forms, size); };
   };
   add("logs-16MiB", address_pattern, medium(log_forms()), with_peers, address_regex);
-  add("logs-100MiB", address_pattern, large(log_forms(), 100 * mebibyte), usual);
+  add("logs-100MiB", address_pattern, large(log_forms(), 100 * mebibyte),
+      {"find-resident", "find", "find-shared"});
   add("logs-1GiB", address_pattern, large(log_forms()),
-      {"find-resident", "find", "find-pinned", "find-shared", "held-resident"});
+      {"find-resident", "find", "find-pinned", "held-resident"});
   add("literal-16MiB", R"("failed" \P)", medium(log_forms()), with_peers,
       R"(\bfailed\s*[[:punct:]])");
   add("none-16MiB", R"("panic" \W)", medium(log_forms()), with_peers, R"(\bpanic\s+[a-z]+\b)");
@@ -175,7 +176,7 @@ std::vector<Shape<ScanInput>> ScanAdapter::shapes() {
   add("magnitudes-1GiB", R"("code" \N{mag>5} | \N{>+4})", large(log_forms()), resident);
   add("textures-1GiB", R"([\I && \F{texture:math}])", large(log_forms()), resident);
   add("onsets-1GiB", R"([\I && \F{onset}])", large(log_forms()), resident);
-  add("code-1GiB", R"("return" \l "[" .*? "]")", large(code_forms()), usual);
+  add("code-1GiB", R"("return" \l "[" .*? "]")", large(code_forms()), resident);
   add("prose-16MiB", repeat_pattern, medium(prose_forms()),
       {"find-resident", "find", "find-one-core", "held-resident", "held"});
   add("prose-1GiB", repeat_pattern, large(prose_forms()), {"find-resident", "held-resident"});

@@ -181,17 +181,17 @@ std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
     shapes.push_back({kind.name + "-" + suffix, std::move(make), std::move(routes), true, true});
   };
   for (const Kind& kind : {dna, kinds.text, kinds.global, local}) {
-    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core", "cross-shared"};
+    std::vector<std::string> with_host{"cross-resident", "cross", "cross-one-core"};
     with_host.insert(with_host.end(), kind.peers.begin(), kind.peers.end());
     add(kind, "1x1-5000", random_sets(kind, 1, 1, {5000, 5000}), with_host);
-    with_host.emplace_back("cross-avx2");
     add(kind, "4096x4096-3to16", random_sets(kind, 4096, 4096, {3, 16}),
-        {"cross-resident", "cross", "cross-one-core", "cross-shared"});
+        {"cross-resident", "cross", "cross-one-core"});
     shapes.push_back({kind.name + "-16x16-100",
                       random_sets(kind, 16, 16, {100, 100}),
                       {"cross-resident", "cross"}});
-    add(kind, "184x184-100", random_sets(kind, 184, 184, {100, 100}), with_host);
     add(kind, "32x32-1000", random_sets(kind, 32, 32, {1000, 1000}), with_host);
+    with_host.insert(with_host.end(), {"cross-avx2", "cross-shared"});
+    add(kind, "184x184-100", random_sets(kind, 184, 184, {100, 100}), with_host);
     add(kind, "2048x2048-100", random_sets(kind, 2048, 2048, {100, 100}), {"cross-resident"});
     add(kind, "512x512-1000", random_sets(kind, 512, 512, {1000, 1000}), {"cross-resident"});
     add(kind, "512x512-50to2000", random_sets(kind, 512, 512, {50, 2000}), {"cross-resident"});
@@ -206,7 +206,7 @@ std::vector<Shape<SimilarityInput>> SimilarityAdapter::shapes() {
     add(kind, "10000-pairs-150", random_sets(kind, 10'000, 10'000, {150, 150}, pairs), routes);
     add(kind, "2048x2048-skewed", [=] { return skewed_sets(kind); }, {"cross-resident", "cross"});
   }
-  add(dna, "100000x1000000-3to16-top10", random_sets(dna, 100'000, 1'000'000, {3, 16}, top),
+  add(dna, "10000x1000000-3to16-top10", random_sets(dna, 10'000, 1'000'000, {3, 16}, top),
       {"top-resident"});
   add(kinds.text, "words", [text = kinds.text] { return real_words(text, cross); },
       {"cross-resident"});

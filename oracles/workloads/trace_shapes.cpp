@@ -150,14 +150,15 @@ std::vector<Shape<TraceInput>> TraceAdapter::shapes() {
   compact.digest = trace::DigestMode::compact;
   add("small", fixture("small", {}), {"resident", "graph", "events", "one-core"}, false);
   add("mid", fixture("mid", {}), few);
-  add("large-dsfb", fixture("large", Contract::dsfb()), many);
+  add("large-dsfb", fixture("large", Contract::dsfb()),
+      {"resident", "pinned", "events", "one-core"});
   add("large-dsfb-compact", fixture("large", compact), {"resident", "pinned"});
   add("large", fixture("large", {}), many);
-  add("large-D205", fixture("large", {.profile = trace::Profile::d205}), few);
-  add("large-skewed", skewed, few);
-  add("one-entity", [] { return on_grid({}, 1, 1 << 20, 1 << 22); }, few);
+  add("large-D205", fixture("large", {.profile = trace::Profile::d205}), {"resident", "events"});
+  add("large-skewed", skewed, {"resident", "events"});
+  add("one-entity", [] { return on_grid({}, 1, 1 << 20, 1 << 22); }, {"resident", "events"});
   add("1024-small", [] { return on_grid({}, 16, 128, 10'000, 1024); },
-      {"resident", "graph", "separate", "events", "shared"});
+      {"resident", "events", "shared"});
   return all;
 }
 
