@@ -64,6 +64,15 @@ void TextFile::read_line(std::string& line) {
   }
 }
 
+bool TextFile::read_more(std::string& text) {
+  if (sgetc() == EOF) {
+    return false;
+  }
+  text.append(gptr(), egptr() - gptr());
+  setg(eback(), egptr(), egptr());
+  return true;
+}
+
 void TextFile::fill() {
   const int count = gzread(file_.get(), room_.data(), read_bytes);
   // gzread ends a file that is cut off as it ends a whole one.
@@ -86,22 +95,25 @@ TextFile::int_type TextFile::underflow() {
   return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
 }
 
-std::string read_text(const std::string& path, SizeLimit limit) {
+void with_text_file(const std::string& path, SizeLimit limit,
+                    const std::function<void(TextFile&)>& read) {
   try {
     TextFile file(path);
     limit.check(known_size(path), "the file");
     file.limit_next(limit, "its text");
-    std::string text;
-    while (file.sgetc() != EOF) {
-      const std::size_t filled = text.size();
-      const std::streamsize more = file.in_avail();
-      text.resize(filled + more);
-      file.sgetn(&text[filled], more);
-    }
-    return text;
+    read(file);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }
+}
+
+std::string read_text(const std::string& path, SizeLimit limit) {
+  std::string text;
+  with_text_file(path, limit, [&](TextFile& file) {
+    while (file.read_more(text)) {
+    }
+  });
+  return text;
 }
 
 }  // namespace lockstep

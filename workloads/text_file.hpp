@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <functional>
 #include <memory>
 #include <streambuf>
 #include <string>
@@ -23,6 +24,8 @@ class TextFile : public std::streambuf {
 
   // Adds the next line to `line`, less its LF, CR LF or CR.
   void read_line(std::string& line);
+  // Adds the next stretch of text, of up to 256 KiB. False at the end.
+  bool read_more(std::string& text);
 
  private:
   int_type underflow() override;
@@ -35,6 +38,10 @@ class TextFile : public std::streambuf {
   std::uint64_t passed_bytes_ = 0;  // before those in room_
   std::uint64_t limited_from_ = 0;
 };
+
+// Calls read(file), with a limit on the whole text. An error, from read() too, names the file.
+void with_text_file(const std::string& path, SizeLimit limit,
+                    const std::function<void(TextFile&)>& read);
 
 // All of it. An error names the file.
 std::string read_text(const std::string& path, SizeLimit limit);

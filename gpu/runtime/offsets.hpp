@@ -21,15 +21,20 @@ LOCKSTEP_INLINE bool is_bad_offset(std::span<const std::uint64_t> offsets, std::
 
 // For offsets that the host can read. `owner` starts the message.
 inline void check_offsets(std::span<const std::uint64_t> offsets, std::uint64_t bytes,
-                          const char* owner = "") {
+                          const char* owner = "", const char* unit = "bytes") {
   for (std::size_t index = 0; index < offsets.size(); ++index) {
     if (is_bad_offset(offsets, index, bytes)) {
       throw InputError(
           owner + ("offsets[" + std::to_string(index)) + "] is " + std::to_string(offsets[index]) +
-          (offsets[index] > bytes ? ", past the end of " + std::to_string(bytes) + " bytes"
+          (offsets[index] > bytes ? ", past the end of " + std::to_string(bytes) + " " + unit
                                   : ", less than the one before it"));
     }
   }
+}
+
+// From the first offset to the last, whether or not they have been checked.
+inline std::uint64_t covered_bytes(std::span<const std::uint64_t> offsets, std::uint64_t bytes) {
+  return std::min(offsets.back() - offsets.front(), bytes);
 }
 
 struct Items {
@@ -53,6 +58,15 @@ inline Items items_of(Part part, std::span<const std::uint64_t> offsets, std::ui
   const std::uint64_t total = cost_before(offsets.back());
   const std::size_t first = cut_at(part.begin(total));
   return {first, cut_at(part.end(total)) - first};
+}
+
+// What a file costs besides its bytes.
+inline constexpr std::uint64_t file_cost_bytes = 256;
+
+// Of a batch that is cut between files.
+inline Work work_of_files(const std::array<std::string_view, 5>& kind, std::uint64_t bytes,
+                          std::uint64_t files, double core_rate) {
+  return {kind, static_cast<double>(bytes + files * file_cost_bytes), core_rate, files};
 }
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 
 #include "properties/similarity/random_inputs.hpp"
 #include "properties/support/on_backend.hpp"
+#include "properties/support/small_device.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -149,6 +150,95 @@ TEST_P(SimilarityEngine, ManyHitsSurviveTheWorstOrder) {
 }
 
 LOCKSTEP_ON_BACKENDS(SimilarityEngine, Backend::host, Backend::emulator, Backend::cuda);
+
+TEST(SimilarityOnHost, PairsOfAnyLengthsShareVectors) {
+  const StringList queries = random_words(2500, 700, 1);
+  StringList candidates = random_words(2498, 700, 2);
+  candidates.add(std::string(3000, 'A'));
+  candidates.add("ÅCGT");
+  const auto pairs_on = [&](const Settings& settings) {
+    Context context(settings);
+    std::vector<Score> scores(queries.count());
+    Engine(context, {.utf8 = true, .mismatch = 2, .gap_open = 2})
+        .pairs(queries, candidates, scores);
+    return scores;
+  };
+  const std::vector<Score> right = pairs_on({.backend = Backend::reference});
+  for (const auto& [vectors, is_supported] : host_vectors()) {
+    if (is_supported) {
+      EXPECT_EQ(pairs_on({.backend = Backend::host, .threads = 1, .vectors = vectors}), right)
+          << vectors;
+    }
+  }
+}
+
+TEST(SimilarityOnHost, TheFirstBadStringIsNamedWhicheverThreadMeetsOne) {
+  StringList candidates;
+  for (std::size_t index = 0; index < 40'000; ++index) {
+    candidates.add(std::string(100, 'a') + (index >= 9'000 && index % 1000 == 999 ? "\xFF" : "é"));
+  }
+  Context context({.backend = Backend::host});
+  EXPECT_THAT([&] { cross(context, {.utf8 = true}, list_of({"a"}), candidates); },
+              throws<BadString>("candidate 9999: invalid UTF-8 at byte offset 100"));
+}
+
+class SimilarityPastTheDevice : public OnBackend {
+ protected:
+  static constexpr std::size_t free_bytes = 96 << 10;
+
+  // call(engine, results) must give the reference's results with little of the device's memory.
+  template <class Result, class Call>
+  void expect_right(std::size_t count, std::size_t chunk_bytes, const Call& call) {
+    const auto results_on = [&](Backend backend) {
+      SmallDevice small(free_bytes);
+      Context own({.backend = backend,
+                   .chunk_bytes = chunk_bytes,
+                   .host_share = 100,
+                   .device = GetParam(),
+                   .guard = &small});
+      Engine engine(own, {});
+      std::vector<Result> results(count);
+      call(engine, std::span(results));
+      return results;
+    };
+    const std::vector<Result> right = results_on(Backend::reference);
+    EXPECT_EQ(results_on(GetParam()), right);
+    EXPECT_EQ(results_on(Backend::split), right);
+  }
+
+  const StringList few = random_words(3, 100, 1);
+  const StringList many = random_words(2500, 200, 2);
+};
+
+TEST_P(SimilarityPastTheDevice, EitherSetMayExceedIt) {
+  expect_right<Score>(7500, 1024, [&](Engine& engine, auto out) { engine.cross(few, many, out); });
+  expect_right<Score>(7500, 1024, [&](Engine& engine, auto out) { engine.cross(many, few, out); });
+  expect_right<Hit>(15, 1024, [&](Engine& engine, auto out) { engine.top(few, many, 5, out); });
+  expect_right<Hit>(2500, 1024, [&](Engine& engine, auto out) { engine.top(many, few, 1, out); });
+  const StringList partners = random_words(2500, 200, 3);
+  expect_right<Score>(2500, 1024,
+                      [&](Engine& engine, auto out) { engine.pairs(many, partners, out); });
+}
+
+TEST_P(SimilarityPastTheDevice, ASetAgainstItselfMayBeCutAndItsMatrixExceedIt) {
+  const StringList set = random_words(170, 500, 4);
+  expect_right<Score>(28'900, 700, [&](Engine& engine, auto out) { engine.within(set, out); });
+  expect_right<Hit>(340, 700, [&](Engine& engine, auto out) { engine.top_within(set, 2, out); });
+}
+
+TEST_P(SimilarityPastTheDevice, ABadStringInALaterSectionIsNamedBeforeAnyScoreIsWritten) {
+  StringList candidates = many;
+  candidates.add("\xFF");
+  Context own({.backend = GetParam(), .chunk_bytes = 1024});
+  Placed<std::uint8_t> bytes(own, gpu::Memory::device, few.bytes);
+  std::vector<Score> scores(few.count() * candidates.count(), -1);
+  EXPECT_THAT(
+      [&] { Engine(own, {.utf8 = true}).cross({bytes.span(), few.offsets}, candidates, scores); },
+      throws<BadString>("candidate 2500: invalid UTF-8"));
+  EXPECT_THAT(scores, testing::Each(-1));
+}
+
+LOCKSTEP_ON_DEVICES(SimilarityPastTheDevice);
 
 // Too much for the emulator and the reference, so the card and the host check each other.
 class SimilarityAtScale : public OnBackend {

@@ -5,17 +5,16 @@
 #include "gpu/runtime/in_parts.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "gpu/similarity/top.hpp"
+#include "workloads/similarity/device_sections.hpp"
 #include "workloads/similarity/engines.hpp"
 #include "workloads/similarity/sweeper.hpp"
 
 namespace lockstep::similarity {
 namespace {
 
-constexpr std::size_t tuned_download_bytes = std::size_t{64} << 20;
+constexpr std::size_t tuned_download_bytes = std::size_t{32} << 20;
 constexpr std::size_t tuned_top_tile_bytes = std::size_t{256} << 20;
 constexpr std::size_t copy_scores = std::size_t{1} << 18;  // for one thread at a time
-
-Range all_of(Strings set) { return {0, static_cast<std::uint32_t>(set.count())}; }
 
 template <class Visit>
 void for_each_part(Range range, std::size_t size, Visit visit) {
@@ -44,72 +43,64 @@ class DeviceScorer final : public Scorer {
       : context_(&context), rules_(&rules), sweeper_(context, rules, usage) {}
 
   void matrix(const Job& job, std::span<Score> scores, std::size_t row_stride) override {
-    with_sets(job, scores, [&](DeviceSets& sets, gpu::Scratch& scratch) {
-      const bool is_mirrored = job.is_within && rules_->is_symmetric;
-      if (gpu::is_resident(*context_, scores)) {
-        sweeper_.cross(sets, all_of(job.queries), all_of(job.candidates), scores.data(), row_stride,
-                       is_mirrored);
-        return;
+    DeviceSections sections(*context_, *rules_, job, false, census_mirror_);
+    if (gpu::is_resident(*context_, scores)) {
+      for (const Range queries : sections.queries()) {
+        for (const Range candidates : sections.candidates()) {
+          sweeper_.cross(sections.load(queries, candidates), queries, candidates,
+                         &scores[queries.first * row_stride + candidates.first], row_stride,
+                         is_mirrored(job) && queries == candidates);
+        }
       }
-      TileShape shape(job, context_->chunk_bytes_or(tuned_download_bytes));
-      if (is_mirrored) {
-        shape.rows = shape.columns = std::min(shape.rows, shape.columns);
-      }
-      const auto room = scratch.take<Score>(shape.rows * shape.columns);
-      for_each_part(all_of(job.queries), shape.rows, [&](Range rows) {
-        for_each_part({is_mirrored ? rows.first : 0, all_of(job.candidates).end}, shape.columns,
-                      [&](Range columns) {
-                        const bool on_diagonal = is_mirrored && rows.first == columns.first;
-                        sweeper_.cross(sets, rows, columns, room.data(), columns.size(),
-                                       on_diagonal);
-                        const std::span<const Score> tile =
-                            download(room.first(std::size_t{rows.size()} * columns.size()));
-                        copy_out(tile, {rows.size(), columns.size()}, {columns.size(), 1},
-                                 &scores[rows.first * row_stride + columns.first], row_stride);
-                        if (is_mirrored && !on_diagonal) {
-                          copy_out(tile, {columns.size(), rows.size()}, {1, columns.size()},
-                                   &scores[columns.first * row_stride + rows.first], row_stride);
-                        }
-                      });
-      });
-    });
+    } else {
+      matrix_in_tiles(job, sections, scores, row_stride);
+    }
+    finish(job, scores);
   }
 
   void pairs(const Job& job, std::span<Score> scores) override {
-    with_sets(job, scores, [&](DeviceSets& sets, gpu::Scratch& /*scratch*/) {
-      gpu::produce(*context_, scores, [&](std::span<Score> out) {
-        sweeper_.pairs(sets, all_of(job.queries), out.data());
-      });
-    });
+    DeviceSections sections(*context_, *rules_, job, true, census_mirror_);
+    for (const Range pairs : sections.queries()) {
+      DeviceSets& sets = sections.load(pairs, pairs);
+      gpu::produce(*context_, scores.subspan(pairs.first, pairs.size()),
+                   [&](std::span<Score> out) { sweeper_.pairs(sets, pairs, out.data()); });
+    }
+    finish(job, scores);
   }
 
   void top(const Job& job, std::size_t count, std::span<Hit> hits) override {
-    with_sets(job, hits, [&](DeviceSets& sets, gpu::Scratch& scratch) {
-      const auto& kernels = gpu::kernels<TopKernels>(context_->device());
-      const std::size_t bytes = context_->chunk_bytes_or(tuned_top_tile_bytes);
-      const TileShape shape(job, bytes, bytes / sizeof(Hit) / count + 1);
-      // With few rows, several blocks share each.
-      const std::size_t blocks = 8 * std::size_t{context_->device().info().multiprocessors};
-      const std::size_t lists =
-          std::max<std::size_t>(1, std::min(blocks / shape.rows, shape.columns / (16 * count)));
-      const auto tile = scratch.take<Score>(shape.rows * shape.columns);
-      const auto ranks = scratch.take<std::uint64_t>(shape.rows * lists * count);
-      for_each_part(all_of(job.queries), shape.rows, [&](Range rows) {
-        const Shortlists shortlists{ranks.data(), rows.size(), static_cast<std::uint32_t>(lists),
-                                    static_cast<std::uint32_t>(count), rules_->recurrence.sign};
-        context_->stream().fill_bytes(ranks, 0xFF);
-        for_each_part(all_of(job.candidates), shape.columns, [&](Range columns) {
+    const auto& kernels = gpu::kernels<TopKernels>(context_->device());
+    const std::size_t bytes = context_->chunk_bytes_or(tuned_top_tile_bytes);
+    const TileShape shape(job, bytes, bytes / sizeof(Hit) / count + 1);
+    // With few rows, several blocks share each.
+    const std::size_t blocks = 8 * std::size_t{context_->device().info().multiprocessors};
+    const std::size_t lists =
+        std::max<std::size_t>(1, std::min(blocks / shape.rows, shape.columns / (16 * count)));
+    gpu::Scratch scratch(context_->workspace());
+    const auto tile = scratch.take<Score>(shape.rows * shape.columns);
+    const auto ranks = scratch.take<std::uint64_t>(shape.rows * lists * count);
+    DeviceSections sections(*context_, *rules_, job, false, census_mirror_);
+    const auto find_hits = [&](Range queries, Range rows) {
+      const Shortlists shortlists{ranks.data(), rows.size(), static_cast<std::uint32_t>(lists),
+                                  static_cast<std::uint32_t>(count), rules_->recurrence.sign};
+      context_->stream().fill_bytes(ranks, 0xFF);
+      for (const Range candidates : sections.candidates()) {
+        DeviceSets& sets = sections.load(queries, candidates);
+        for_each_part(candidates, shape.columns, [&](Range columns) {
           sweeper_.cross(sets, rows, columns, tile.data(), columns.size(),
-                         job.is_within && rules_->is_symmetric && rows == columns);
+                         is_mirrored(job) && rows == columns);
           kernels.offer(context_->stream(), shortlists,
                         {tile.data(), rows.first, columns.first, columns.size(), job.is_within});
         });
-        gpu::produce(*context_, hits.subspan(rows.first * count, rows.size() * count),
-                     [&](std::span<Hit> out) {
-                       kernels.finish(context_->stream(), shortlists, out.data());
-                     });
-      });
-    });
+      }
+      gpu::produce(
+          *context_, hits.subspan(rows.first * count, rows.size() * count),
+          [&](std::span<Hit> out) { kernels.finish(context_->stream(), shortlists, out.data()); });
+    };
+    for (const Range queries : sections.queries()) {
+      for_each_part(queries, shape.rows, [&](Range rows) { find_hits(queries, rows); });
+    }
+    finish(job, hits);
   }
 
  private:
@@ -117,27 +108,76 @@ class DeviceScorer final : public Scorer {
     std::size_t rows, columns;
   };
 
-  template <class Result, class Work>
-  void with_sets(const Job& job, std::span<Result> results, Work work) {
-    gpu::Scratch scratch(context_->workspace());
-    DeviceSets sets(*context_, scratch, *rules_, job, census_mirror_);
-    work(sets, scratch);
+  struct HostTile {
+    Range rows, columns;
+    std::span<const Score> scores;
+  };
+
+  [[nodiscard]] bool is_mirrored(const Job& job) const {
+    return job.is_within && rules_->is_symmetric;
+  }
+
+  template <class Result>
+  void finish(const Job& job, std::span<Result> results) {
     gpu::wait_unless_all_on_device(*context_, results, job.queries.bytes, job.queries.offsets,
                                    job.candidates.bytes, job.candidates.offsets);
   }
 
-  // Through pinned memory, from which several threads can copy at once.
-  std::span<const Score> download(std::span<const Score> tile) {
-    if (pinned_.size() < tile.size()) {
-      pinned_ = {context_->device(), tile.size(), gpu::Memory::pinned};
+  // One tile is copied out of pinned memory, by several threads, while the next is scored and comes
+  // down. A mirrored job leaves out the tiles below the diagonal.
+  void matrix_in_tiles(const Job& job, DeviceSections& sections, std::span<Score> scores,
+                       std::size_t row_stride) {
+    const bool mirrors = is_mirrored(job);
+    TileShape shape(job, context_->chunk_bytes_or(tuned_download_bytes));
+    if (mirrors) {
+      shape.rows = shape.columns = std::min(shape.rows, shape.columns);
     }
-    const auto copy = pinned_.span().first(tile.size());
-    {
-      const gpu::Phase phase(context_->stream(), "download");
-      context_->stream().copy(tile, copy);
+    HostTile arrived{};
+    const auto deliver = [&] {
+      const auto [rows, columns, tile] = arrived;
+      copy_out(tile, {rows.size(), columns.size()}, {columns.size(), 1},
+               &scores[rows.first * row_stride + columns.first], row_stride);
+      if (mirrors && rows != columns) {
+        copy_out(tile, {columns.size(), rows.size()}, {1, columns.size()},
+                 &scores[columns.first * row_stride + rows.first], row_stride);
+      }
+    };
+    const auto score_tile = [&](DeviceSets& sets, Range rows, Range columns) {
+      gpu::Scratch scratch(context_->workspace());
+      const auto room = scratch.take<Score>(shape.rows * shape.columns);
+      sweeper_.cross(sets, rows, columns, room.data(), columns.size(), mirrors && rows == columns);
+      const HostTile next{
+          rows, columns,
+          start_download(room, std::size_t{rows.size()} * columns.size(), arrived.scores.data())};
+      if (!arrived.scores.empty()) {
+        deliver();
+      }
+      context_->stream().wait();
+      arrived = next;
+    };
+    for (const Range queries : sections.queries()) {
+      for (const Range candidates : sections.candidates()) {
+        for_each_part(queries, shape.rows, [&](Range rows) {
+          const Range wanted{std::max(candidates.first, mirrors ? rows.first : 0), candidates.end};
+          for_each_part(wanted, shape.columns, [&](Range columns) {
+            score_tile(sections.load(queries, candidates), rows, columns);
+          });
+        });
+      }
     }
-    context_->stream().wait();
-    return copy;
+    deliver();
+  }
+
+  // Of the first `count` scores, into the pinned buffer that is not `in_use`.
+  std::span<const Score> start_download(std::span<const Score> room, std::size_t count,
+                                        const Score* in_use) {
+    gpu::Buffer<Score>& pinned = pinned_[in_use != nullptr && in_use == pinned_[0].data() ? 1 : 0];
+    if (pinned.size() < room.size()) {
+      pinned = {context_->device(), room.size(), gpu::Memory::pinned};
+    }
+    const gpu::Phase phase(context_->stream(), "download");
+    context_->stream().copy(room.first(count), pinned.span().first(count));
+    return pinned.span().first(count);
   }
 
   void copy_out(std::span<const Score> tile, Axes size, Axes strides, Score* to,
@@ -161,7 +201,7 @@ class DeviceScorer final : public Scorer {
   const Rules* rules_;
   Sweeper sweeper_;
   gpu::Buffer<std::uint32_t> census_mirror_;
-  gpu::Buffer<Score> pinned_;
+  std::array<gpu::Buffer<Score>, 2> pinned_;
 };
 
 }  // namespace

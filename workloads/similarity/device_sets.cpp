@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "gpu/runtime/in_parts.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "gpu/runtime/utf8.hpp"
 
@@ -16,22 +17,56 @@ constexpr std::size_t max_eager_lengths = 16384;
 constexpr std::size_t few_strings = 64;
 constexpr unsigned max_two_digit_bits = 10;
 
-Strings make_resident(Context& context, gpu::Scratch& scratch, Strings set) {
+// Only the section's own bytes go up, unless its offsets are resident or plainly bad.
+Strings make_resident(Context& context, gpu::Scratch& scratch, Strings set, Range section) {
+  constexpr std::size_t offsets_in_a_task = std::size_t{1} << 16;
+  const auto offsets = set.offsets = set.offsets.subspan(section.first, section.size() + 1);
+  std::unique_ptr<std::uint64_t[]> moved;
+  if (!gpu::is_resident(context, offsets) && !gpu::is_resident(context, set.bytes) &&
+      offsets.front() <= offsets.back() && offsets.back() <= set.bytes.size()) {
+    set.bytes = set.bytes.first(offsets.back()).subspan(offsets.front());
+    if (const std::uint64_t origin = offsets.front(); origin != 0) {
+      moved = std::make_unique_for_overwrite<std::uint64_t[]>(offsets.size());
+      set.offsets = {moved.get(), offsets.size()};
+      in_parts(context, offsets.size(), offsets_in_a_task, [&](std::size_t first, std::size_t end) {
+        std::ranges::transform(offsets.first(end).subspan(first), &moved[first],
+                               [origin](std::uint64_t offset) { return offset - origin; });
+      });
+    }
+  }
   return {gpu::make_resident(context, scratch, set.bytes),
           gpu::make_resident(context, scratch, set.offsets)};
 }
 
+template <class T>
+std::span<const T> readable(Context& context, std::span<const T> array, std::vector<T>& copy) {
+  return gpu::is_resident(context, array) ? copy = gpu::download(context, array) : array;
+}
+
 }  // namespace
 
+JobOnHost::JobOnHost(Context& context, const Job& job) : job_(job) {
+  job_.queries = {readable(context, job.queries.bytes, copies_[0].bytes),
+                  readable(context, job.queries.offsets, copies_[0].offsets)};
+  job_.candidates = job.is_within
+                        ? job_.queries
+                        : Strings{readable(context, job.candidates.bytes, copies_[1].bytes),
+                                  readable(context, job.candidates.offsets, copies_[1].offsets)};
+}
+
 DeviceSets::DeviceSets(Context& context, gpu::Scratch& scratch, const Rules& rules, const Job& job,
-                       gpu::Buffer<std::uint32_t>& mirror)
-    : context_(&context), rules_(&rules), is_within_(job.is_within) {
+                       std::array<Range, 2> sections, gpu::Buffer<std::uint32_t>& mirror)
+    : context_(&context),
+      rules_(&rules),
+      job_(&job),
+      sections_(sections),
+      is_within_(job.is_within && sections[0] == sections[1]) {
   census_.utf8 = rules.costs.utf8;
   // Two digits cost the bit kernels nothing, and a byte has two.
   census_.needs_classes = census_.utf8 || rules.recurrence.mode != Mode::bits;
-  census_.sets[0] = make_resident(context, scratch, job.queries);
+  census_.sets[0] = make_resident(context, scratch, job.queries, sections[0]);
   if (!is_within_) {
-    census_.sets[1] = make_resident(context, scratch, job.candidates);
+    census_.sets[1] = make_resident(context, scratch, job.candidates, sections[1]);
   }
   take_census(scratch, mirror);
   if (summary_.is_faulty != 0) {
@@ -40,7 +75,7 @@ DeviceSets::DeviceSets(Context& context, gpu::Scratch& scratch, const Rules& rul
   if (rules.costs.matrix) {
     renumber_by_matrix(*rules.costs.matrix);
   }
-  check_score_range(rules, summary_.longest[0], summary_.longest[is_within_ ? 0 : 1]);
+  check_score_range(rules, {summary_.longest[0], summary_.longest[is_within_ ? 0 : 1]});
   choose_alphabet();
   words_ = scratch.take<Word>(summary_.words[1]);
   gpu::kernels<SymbolKernels>(context.device())
@@ -82,13 +117,7 @@ void DeviceSets::take_census(gpu::Scratch& scratch, gpu::Buffer<std::uint32_t>& 
 
 // The device finds that something is wrong. The host looks only to say what.
 void DeviceSets::throw_cause() const {
-  std::array<StringList, 2> copies;
-  for (std::size_t set = 0; set < copies.size(); ++set) {
-    copies[set] = {gpu::download(*context_, census_.sets[set].bytes),
-                   gpu::download(*context_, census_.sets[set].offsets)};
-  }
-  std::vector<std::uint32_t> lengths;
-  measure_strings(rules_->costs, {copies[0], copies[1], is_within_}, lengths);
+  check_strings(*context_, *rules_, JobOnHost(*context_, *job_).job());
   throw gpu::Error("the device found a fault in the strings that the host does not find");
 }
 
@@ -139,7 +168,8 @@ std::span<const std::uint32_t> DeviceSets::lengths(Range strings) {
 }
 
 Extent DeviceSets::extent(unsigned set, Range range) {
-  const auto first = static_cast<std::uint32_t>(set * census_.sets[0].count());
+  const auto first =
+      static_cast<std::uint32_t>(set * census_.sets[0].count()) - sections_[set].first;
   Extent extent{{first + range.first, first + range.end}, 0, 0};
   if (range.size() <= few_strings) {
     extent.lengths = lengths(extent.strings);

@@ -17,13 +17,30 @@ struct Extent {
   std::span<const std::uint32_t> lengths{};  // only if they are few
 };
 
-// A job's strings on the device, checked and turned into words. Waits once for the stream.
+// A job, with a copy of each array that the host may be unable to read.
+class JobOnHost {
+ public:
+  JobOnHost(Context& context, const Job& job);
+  JobOnHost(const JobOnHost&) = delete;
+  JobOnHost& operator=(const JobOnHost&) = delete;
+  ~JobOnHost() = default;
+
+  [[nodiscard]] const Job& job() const { return job_; }
+
+ private:
+  std::array<StringList, 2> copies_;
+  Job job_;
+};
+
+// Some queries and candidates on the device, checked and turned into words. Waits once for the
+// stream.
 class DeviceSets {
  public:
-  // `mirror` is pinned memory to reuse. It and the scratch must outlive this.
+  // `mirror` is pinned memory to reuse. It, the job and the scratch must outlive this.
   DeviceSets(Context& context, gpu::Scratch& scratch, const Rules& rules, const Job& job,
-             gpu::Buffer<std::uint32_t>& mirror);
+             std::array<Range, 2> sections, gpu::Buffer<std::uint32_t>& mirror);
 
+  // The ranges are numbered as in the job.
   Extent queries(Range range) { return extent(0, range); }
   Extent candidates(Range range) { return extent(is_within_ ? 0 : 1, range); }
   // Downloads them if it has not yet.
@@ -43,6 +60,8 @@ class DeviceSets {
 
   Context* context_;
   const Rules* rules_;
+  const Job* job_;
+  std::array<Range, 2> sections_;
   bool is_within_;
   Census census_{};
   Summary summary_{};

@@ -36,7 +36,7 @@ struct Engine::State {
     Side& on_cpu = &own == context ? on_host : beside_device;
     Side& side = runs_kernels(backend) ? on_device : on_cpu;
     if (!side.scorer && backend == Backend::reference) {
-      side.scorer = reference_scorer(rules);
+      side.scorer = reference_scorer(own, rules);
     } else if (!side.scorer) {
       side.scorer = (runs_kernels(backend) ? device_scorer : host_scorer)(own, rules, side.usage);
     }
@@ -57,7 +57,7 @@ struct Engine::State {
     if (const auto work = context->work_to_place([&] { return call.work(rules); })) {
       context->place(
           *work, {[&](Context& own, Backend on, Part part) { call.run(scorer_for(own, on), part); },
-                  [&] { check_strings(rules, job, lengths); }});
+                  [&] { check_strings(*context, rules, job); }});
     } else {
       call.run(scorer_for(*context, backend), {});
     }
@@ -92,7 +92,6 @@ struct Engine::State {
   Context* context;
   Rules rules;
   Side on_host{}, on_device{}, beside_device{};
-  std::vector<std::uint32_t> lengths{};
 };
 
 Engine::Engine(Context& context, const Scoring& scoring, Tuning tuning)

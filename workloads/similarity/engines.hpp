@@ -21,7 +21,7 @@ class Scorer {
 };
 
 // The arguments must outlive the scorer, which adds to `usage`.
-std::unique_ptr<Scorer> reference_scorer(const Rules& rules);
+std::unique_ptr<Scorer> reference_scorer(Context& context, const Rules& rules);
 std::unique_ptr<Scorer> host_scorer(Context& context, const Rules& rules, Usage& usage);
 std::unique_ptr<Scorer> device_scorer(Context& context, const Rules& rules, Usage& usage);
 

@@ -4,39 +4,69 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
+#include <cstring>
 #include <filesystem>
+#include <istream>
 #include <tuple>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/json.hpp>
 #include <lockstep/similarity.hpp>
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "workloads/text_file.hpp"
 
 namespace lockstep::similarity {
 namespace {
 
-void check_line_ends(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of("\r\n") + 1);
-  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
-    throw InputError("its lines end in CR alone; save it with LF or CRLF");
-  }
-}
+// For a line shorter than this, a call to memchr or memcpy would take longer than all the rest.
+constexpr std::size_t short_line_bytes = 16;
+constexpr std::size_t spare_bytes = 4096;  // after the strings, while they are read
 
+// Holds only the text around the line in hand.
 class Lines {
  public:
-  explicit Lines(std::string_view text) : rest_(text) { check_line_ends(text); }
+  explicit Lines(TextFile& file) : file_(&file) {
+    look_ahead([&] {
+      constexpr auto nowhere = std::string_view::npos;
+      const std::string_view first = next().value_or("");
+      if (first.substr(0, first.find_last_not_of('\r') + 1).find('\r') == nowhere) {
+        return;
+      }
+      while (const auto line = next()) {
+        if (line->find_first_not_of('\r') != nowhere) {
+          return;
+        }
+      }
+      throw InputError("its lines end in CR alone; save it with LF or CRLF");
+    });
+  }
 
-  // Without its LF or CRLF.
-  std::optional<std::string_view> next() {
-    if (rest_.empty()) {
-      return std::nullopt;
+  // The lines that look() reads will come again.
+  template <class Look>
+  void look_ahead(const Look& look) {
+    const auto before = std::tuple(start_, number_);
+    keeps_text_ = true;
+    look();
+    keeps_text_ = false;
+    std::tie(start_, number_) = before;
+  }
+
+  // Without its LF or CRLF. It lasts until the next call, and short_line_bytes may be read at it.
+  [[gnu::always_inline]] std::optional<std::string_view> next() {
+    std::size_t end = find_line_end();
+    if (end == std::string_view::npos) {
+      end = read_to_line_end();
+      if (start_ == text_.size()) {
+        return std::nullopt;
+      }
     }
     ++number_;
-    std::string_view line = rest_.substr(0, rest_.find('\n'));
-    was_ended_ = line.size() < rest_.size();
-    rest_.remove_prefix(line.size() + (was_ended_ ? 1 : 0));
+    std::string_view line(&text_[start_], end - start_);
+    was_ended_ = end < text_.size();
+    start_ = end + (was_ended_ ? 1 : 0);
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     return line;
   }
@@ -55,15 +85,75 @@ class Lines {
   }
 
  private:
-  std::string_view rest_;
+  [[nodiscard]] std::size_t find_line_end() const {
+    if (std::array<std::uint64_t, 2> words; start_ + sizeof words <= text_.size()) {
+      std::memcpy(words.data(), &text_[start_], sizeof words);
+      const auto bytes_before_lf = [](std::uint64_t word) {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        word ^= '\n' * ones;
+        return std::countr_zero((word - ones) & ~word & 0x80 * ones) / 8U;
+      };
+      const unsigned low = bytes_before_lf(words[0]);
+      if (const unsigned length = low + low / 8 * bytes_before_lf(words[1]);
+          length < sizeof words) {
+        return start_ + length;
+      }
+    }
+    return std::string_view(text_).find('\n', start_);
+  }
+
+  // Returns the place of the LF, or else the end.
+  std::size_t read_to_line_end() {
+    if (!keeps_text_) {
+      text_.erase(0, std::exchange(start_, 0));
+    }
+    std::size_t end = std::string::npos;
+    for (std::size_t seen = text_.size(); end == std::string::npos && file_->read_more(text_);
+         seen = text_.size()) {
+      end = text_.find('\n', seen);
+    }
+    text_.reserve(text_.size() + short_line_bytes);
+    return std::min(end, text_.size());
+  }
+
+  TextFile* file_;
+  std::string text_;
+  std::size_t start_ = 0;  // of the next line
   std::size_t number_ = 0;
-  bool was_ended_ = true;
+  bool was_ended_ = true, keeps_text_ = false;
 };
 
 // Short strings take more room in offsets than in text.
+void make_room_in_index(Records& records) {
+  if (auto& offsets = records.strings.offsets; offsets.size() == offsets.capacity()) {
+    const SizeLimit limit = SizeLimit::of_memory();
+    limit.check(offsets.size() * 8, "its index, at 8 bytes a string,");
+    reserve_in_huge_pages(offsets, std::min(8 * offsets.size(), limit.bytes / 8 + 1));
+  }
+}
+
 void add_string(Records& records, std::string_view text) {
-  SizeLimit::of_memory().check(records.strings.count() * 8, "its index, at 8 bytes a string,");
+  make_room_in_index(records);
   records.strings.add(text);
+}
+
+void read_lines(Lines& lines, Records& records) {
+  std::vector<std::uint8_t>& bytes = records.strings.bytes;
+  std::size_t size = 0;
+  while (const auto line = lines.next()) {
+    if (size + line->size() + short_line_bytes > bytes.size()) {
+      bytes.resize(size + line->size() + spare_bytes);
+    }
+    if (line->size() < short_line_bytes) {
+      std::memcpy(&bytes[size], line->data(), short_line_bytes);
+    } else {
+      std::memcpy(&bytes[size], line->data(), line->size());
+    }
+    size += line->size();
+    make_room_in_index(records);
+    records.strings.offsets.push_back(size);
+  }
+  bytes.resize(size);
 }
 
 void start_record(Records& records, const Lines& lines, std::string_view header) {
@@ -79,7 +169,11 @@ void start_record(Records& records, const Lines& lines, std::string_view header)
 void extend_record(Records& records, const Lines& lines, std::string_view line) {
   std::vector<std::uint8_t>& bytes = records.strings.bytes;
   const auto is_special = [](std::uint8_t byte) { return byte <= ' ' || byte == '>'; };
-  if (std::ranges::count_if(line, is_special) == 0) {
+  std::uint8_t has_special = 0;
+  for (const char letter : line) {
+    has_special |= static_cast<std::uint8_t>(is_special(letter));
+  }
+  if (has_special == 0) {
     bytes.insert(bytes.end(), line.begin(), line.end());
   } else {
     for (const char letter : line) {
@@ -93,7 +187,7 @@ void extend_record(Records& records, const Lines& lines, std::string_view line) 
   records.strings.offsets.back() = bytes.size();
 }
 
-void read_fasta(Lines lines, Records& records) {
+void read_fasta(Lines& lines, Records& records) {
   while (const auto line = lines.next_not_blank()) {
     if (line->starts_with('>')) {
       if (!lines.was_ended()) {
@@ -109,7 +203,7 @@ void read_fasta(Lines lines, Records& records) {
   }
 }
 
-void read_fastq(Lines lines, Records& records) {
+void read_fastq(Lines& lines, Records& records) {
   const auto next_in_record = [&] {
     const auto line = lines.next_not_blank();
     if (!line) {
@@ -140,7 +234,7 @@ void read_fastq(Lines lines, Records& records) {
 }
 
 // Each string is taken as it is parsed, and anything else is refused before it is built.
-void read_json(std::string_view text, Records& records) {
+void read_json(TextFile& file, Records& records) {
   using Event = Json::parse_event_t;
   const auto take = [&](int depth, Event event, const Json& value) {
     if (depth == 0) {
@@ -159,6 +253,7 @@ void read_json(std::string_view text, Records& records) {
     return false;
   };
   try {
+    std::istream text(&file);
     std::ignore = Json::parse(text, take);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
@@ -166,7 +261,7 @@ void read_json(std::string_view text, Records& records) {
   }
 }
 
-InputFormat format_of(std::string path, std::string_view text) {
+std::optional<InputFormat> format_by_extension(std::string path) {
   std::ranges::transform(path, path.begin(), [](unsigned char letter) {
     return static_cast<char>(std::tolower(letter));
   });
@@ -189,53 +284,50 @@ InputFormat format_of(std::string path, std::string_view text) {
   if (has({".bz2", ".xz", ".zst", ".zip"})) {
     throw InputError("of compressed files, only gzip is read");
   }
-  Lines lines(text);
-  const std::string_view first = lines.next_not_blank().value_or("");
-  lines.next();
-  if (first.starts_with('>') ||
-      (first.starts_with('@') && lines.next().value_or("").starts_with('+'))) {
-    throw InputError(fmt::format(
-        "it starts with '{}'; say what it is with --input-format {} or --input-format lines",
-        first.front(), first.starts_with('>') ? "fasta" : "fastq"));
-  }
-  return InputFormat::lines;
+  return std::nullopt;
 }
 
-template <class Parse>
-auto parse_file(const std::string& path, SizeLimit limit, Parse parse) {
-  const std::string text = read_text(path, limit);
-  try {
-    return parse(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
+// FASTA or FASTQ would otherwise be scored line by line.
+void refuse_records(Lines& lines) {
+  const char first = lines.next_not_blank().value_or(" ").front();
+  lines.next();
+  if (first == '>' || (first == '@' && lines.next().value_or("").starts_with('+'))) {
+    throw InputError(fmt::format(
+        "it starts with '{}'; say what it is with --input-format {} or --input-format lines", first,
+        first == '>' ? "fasta" : "fastq"));
   }
 }
 
 }  // namespace
 
 Records read_records(const std::string& path, std::optional<InputFormat> format) {
-  return parse_file(path, SizeLimit::of_memory(), [&](std::string_view text) {
-    Records records{format ? *format : format_of(path, text), {}, {}};
-    records.strings.bytes.reserve(text.size());
-    if (records.format == InputFormat::fasta) {
-      read_fasta(Lines(text), records);
-    } else if (records.format == InputFormat::fastq) {
-      read_fastq(Lines(text), records);
-    } else if (records.format == InputFormat::json) {
-      read_json(text, records);
-    } else {
-      Lines lines(text);
-      while (const auto line = lines.next()) {
-        add_string(records, *line);
-      }
+  Records records;
+  with_text_file(path, SizeLimit::of_memory(), [&](TextFile& file) {
+    format = format ? format : format_by_extension(path);
+    records.format = format.value_or(InputFormat::lines);
+    reserve_in_huge_pages(records.strings.bytes, known_size(path) + spare_bytes);
+    if (format == InputFormat::json) {
+      read_json(file, records);
+      return;
     }
-    return records;
+    Lines lines(file);
+    if (format == InputFormat::fasta) {
+      read_fasta(lines, records);
+    } else if (format == InputFormat::fastq) {
+      read_fastq(lines, records);
+    } else {
+      if (!format) {
+        lines.look_ahead([&] { refuse_records(lines); });
+      }
+      read_lines(lines, records);
+    }
   });
+  return records;
 }
 
 Matrix load_matrix(const std::string& name_or_path) {
-  if (const auto matrix = built_in_matrix(name_or_path)) {
-    return *matrix;
+  if (const auto built_in = built_in_matrix(name_or_path)) {
+    return *built_in;
   }
   if (std::error_code unreadable;
       name_or_path != "-" && !std::filesystem::exists(name_or_path, unreadable) && !unreadable) {
@@ -243,10 +335,16 @@ Matrix load_matrix(const std::string& name_or_path) {
                                  printable(name_or_path),
                                  fmt::join(built_in_matrix_names(), ", ")));
   }
-  return parse_file(name_or_path, {1 << 20}, [](std::string_view text) {
-    check_line_ends(text);
-    return parse_matrix(text);
+  Matrix matrix;
+  with_text_file(name_or_path, {1 << 20}, [&](TextFile& file) {
+    std::string text;
+    Lines lines(file);
+    while (const auto line = lines.next()) {
+      text.append(*line).push_back('\n');
+    }
+    matrix = parse_matrix(text);
   });
+  return matrix;
 }
 
 }  // namespace lockstep::similarity

@@ -35,12 +35,15 @@ class AlignedBuffer {
 // Gives a row of the profile to each symbol of the columns in hand. All others share row 0.
 class RowNumbers {
  public:
-  void reset(std::size_t symbols) {
+  // Forgets the rows, if there are more than `kept`.
+  void reset(std::size_t symbols, std::size_t kept = 0) {
     rows_.resize(symbols);
-    for (const std::uint32_t symbol : numbered_) {
-      rows_[symbol] = 0;
+    if (numbered_.size() > kept) {
+      for (const std::uint32_t symbol : numbered_) {
+        rows_[symbol] = 0;
+      }
+      numbered_.clear();
     }
-    numbered_.clear();
   }
 
   std::uint16_t add(std::uint32_t symbol) {
@@ -74,16 +77,17 @@ struct Substitutions {
 };
 
 struct Group {
+  // At most.
   [[nodiscard]] std::size_t rows() const {
     return streamed.back().data() + streamed.back().size() - streamed.front().data();
   }
 
   const Recurrence* recurrence;
   const Substitutions* substitutions;
-  std::span<const Symbols> held;      // longest first
-  std::span<const Symbols> streamed;  // end to end
+  std::span<const Symbols> held;      // the first needs the most words or columns
+  std::span<const Symbols> streamed;  // in the order of memory, unless they are those of pairs
   unsigned lane_bytes;
-  // By streamed string, then held one. A vector's worth may be written for each streamed string.
+  // By streamed string, then held one. Whole vectors may be written for each streamed string.
   Score* scores;
   std::size_t stride;
 };
@@ -94,9 +98,16 @@ struct Kernels {
   std::size_t vector_bytes;  // 1 where there are no vectors
   Kernel side_by_side;       // a held string in each lane
   Kernel alone;              // one held string
+  // A pair in each lane, with the scores side by side. Null if there is none.
+  Kernel pairs = nullptr;
 };
 
 inline constexpr std::size_t max_lanes = 32;
+// A row of one word waits for the row before, so short strings go several vectors at a time.
+inline constexpr int narrow_vectors = 4;
+inline constexpr std::size_t max_held_strings = 1024;
+// A longer string fills a vector well enough by itself.
+inline constexpr std::size_t longest_in_a_pair_lane = 2048;
 // Each streamed symbol then takes two vectors of memory.
 inline constexpr std::size_t max_rows_side_by_side = std::size_t{1} << 19;
 

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "gpu/runtime/utf8.hpp"
+#include "workloads/similarity/ascii_strings.hpp"
+#include "workloads/similarity/key_sort.hpp"
 
 namespace lockstep::similarity::on_host {
 namespace {
@@ -29,15 +31,7 @@ Substitutions substitutions_of(const Costs& costs, bool holds_queries) {
 }
 
 // Returns the end of the symbols.
-std::uint32_t* decode(const Costs& costs, ByteView string, std::uint32_t* symbols) {
-  if (const auto& matrix = costs.matrix) {
-    return std::ranges::transform(string, symbols,
-                                  [&](std::uint8_t byte) { return matrix->class_of[byte]; })
-        .out;
-  }
-  if (!costs.utf8) {
-    return std::ranges::copy(string, symbols).out;
-  }
+std::uint32_t* decode_code_points(ByteView string, std::uint32_t* symbols) {
   for (std::size_t place = 0; place < string.size();) {
     const auto [code_point, bytes] = decode_utf8(&string[place], string.size() - place);
     *symbols++ = code_point;
@@ -61,13 +55,26 @@ bool may_have_overflowed(const Group& group) {
 
 void Worker::Decoded::assign(const Costs& costs, const Selection& selection) {
   const auto& [set, range] = selection;
-  symbols.resize(
-      std::max<std::size_t>(symbols.size(), set.offsets[range.end] - set.offsets[range.first]));
-  strings.clear();
-  std::uint32_t* first = symbols.data();
-  for (std::uint32_t index = range.first; index < range.end; ++index) {
-    std::uint32_t* end = decode(costs, set[index], first);
-    strings.emplace_back(std::exchange(first, end), end);
+  const auto offsets = set.offsets.subspan(range.first, range.size() + 1);
+  const ByteView bytes = set.bytes.first(offsets.back()).subspan(offsets.front());
+  symbols.resize(std::max(symbols.size(), bytes.size()));
+  strings.resize(range.size());
+  if (const auto& matrix = costs.matrix) {
+    std::ranges::transform(bytes, symbols.begin(),
+                           [&](std::uint8_t byte) { return matrix->class_of[byte]; });
+  } else {
+    std::ranges::copy(bytes, symbols.begin());
+  }
+  for (std::uint32_t index = 0; index < range.size(); ++index) {
+    strings[index] = {symbols.data() + (offsets[index] - offsets.front()),
+                      offsets[index + 1] - offsets[index]};
+  }
+  AsciiStrings ascii(set, range.end);
+  for (std::uint32_t index = 0; costs.utf8 && index < range.size(); ++index) {
+    if (!ascii.has(range.first + index)) {
+      std::uint32_t* first = &symbols[offsets[index] - offsets.front()];
+      strings[index] = {first, decode_code_points(set[range.first + index], first)};
+    }
   }
 }
 
@@ -85,10 +92,8 @@ void Worker::hold(const Selection& strings, bool are_queries) {
   const auto string_of = [&](std::uint32_t index) {
     return held_.strings[index - strings.range.first];
   };
-  const auto rank = [&](std::uint32_t index) { return std::pair(~string_of(index).size(), index); };
-  if (!std::ranges::is_sorted(order_, {}, rank)) {
-    std::ranges::sort(order_, {}, rank);
-  }
+  sort_by_key(std::span(order_), spare_,
+              [&](std::uint32_t index) { return string_of(index).size(); });
   sorted_.resize(order_.size());
   std::ranges::transform(order_, sorted_.begin(), string_of);
 }
@@ -124,7 +129,14 @@ bool Worker::is_faster_alone(std::span<const Symbols> group, std::size_t lanes) 
   return alone < group.front().size();
 }
 
-void Worker::score(const Selection& streamed) {
+Tier Worker::tier_of(unsigned lane_bytes) const {
+  if (rules_->recurrence.mode == Mode::bits) {
+    return lane_bytes == 8 ? Tier::bits : Tier::narrow_bits;
+  }
+  return lane_bytes == 2 ? Tier::packed : Tier::wide;
+}
+
+Tile Worker::score(const Selection& streamed) {
   streamed_.assign(rules_->costs, streamed);
   const std::size_t longest_streamed =
       std::ranges::max(streamed_.strings, {}, &Symbols::size).size();
@@ -145,7 +157,8 @@ void Worker::score(const Selection& streamed) {
                         rules_->tuning.tier != Tier::wide && !overflowed;
     group.lane_bytes = is_try ? 2 : safe_bytes;
     const std::size_t lanes = std::max<std::size_t>(1, kernels_.vector_bytes / group.lane_bytes);
-    group.held = rest.first(std::min(lanes, rest.size()));
+    const bool is_narrow_bits = tier_of(group.lane_bytes) == Tier::narrow_bits;
+    group.held = rest.first(std::min(lanes * (is_narrow_bits ? narrow_vectors : 1), rest.size()));
     const bool is_alone =
         longest_streamed > max_rows_side_by_side || is_faster_alone(group.held, lanes);
     group.held = is_alone ? rest.first(1) : group.held;
@@ -158,11 +171,81 @@ void Worker::score(const Selection& streamed) {
     rest = rest.subspan(group.held.size());
 
     usage.spread = usage.spread || is_alone;
-    if (rules_->recurrence.mode == Mode::bits) {
-      usage.add(group.lane_bytes == 8 ? Tier::bits : Tier::narrow_bits);
-    } else {
-      usage.add(group.lane_bytes == 2 ? Tier::packed : Tier::wide);
+    usage.add(tier_of(group.lane_bytes));
+  }
+  return {order_, streamed.range, scores_.data(), stride()};
+}
+
+bool Worker::holds_query(std::size_t query_length, std::size_t candidate_length) const {
+  return rules_->tuning.held == Held::automatic ? query_length > candidate_length
+                                                : rules_->tuning.held == Held::queries;
+}
+
+// Pairs of like lengths share a vector.
+void Worker::score_short_pairs(const Job& job, Range pairs, Score* scores) {
+  held_.assign(rules_->costs, {job.candidates, pairs});
+  streamed_.assign(rules_->costs, {job.queries, pairs});
+  std::vector<Symbols>& held = held_.strings;
+  std::vector<Symbols>& streamed = streamed_.strings;
+  for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+    const std::array both{held[pair], streamed[pair]};
+    const std::size_t chosen = holds_query(both[1].size(), both[0].size()) ? 1 : 0;
+    held[pair] = both[chosen];
+    streamed[pair] = both[1 - chosen];
+  }
+  order_.resize(pairs.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  sort_by_key(std::span(order_), spare_, [&](std::uint32_t pair) { return streamed[pair].size(); });
+  sort_by_key(std::span(order_), spare_, [&](std::uint32_t pair) {
+    const std::size_t length = held[pair].size();
+    return lane_bytes(length, 0) + divide_up<std::size_t>(length, 64);
+  });
+  sorted_.resize(pairs.size());
+  partners_.resize(pairs.size());
+  std::ranges::transform(order_, sorted_.begin(), [&](std::uint32_t pair) { return held[pair]; });
+  std::ranges::transform(order_, partners_.begin(),
+                         [&](std::uint32_t pair) { return streamed[pair]; });
+
+  std::array<Score, max_lanes> found{};
+  for (std::size_t first = 0, count = 0; first < order_.size(); first += count) {
+    const unsigned bytes = lane_bytes(sorted_[first].size(), 0);
+    count = std::clamp<std::size_t>(kernels_.vector_bytes / bytes, 1, order_.size() - first);
+    kernels_.pairs(
+        {&rules_->recurrence, substitutions_.data(), std::span(sorted_).subspan(first, count),
+         std::span(partners_).subspan(first, count), bytes, found.data(), 0},
+        buffers_);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      scores[pairs.first + order_[first + lane]] = found[lane];
     }
+    usage.add(tier_of(bytes));
+  }
+}
+
+void Worker::score_pairs(const Job& job, Range pairs, Score* scores) {
+  constexpr std::size_t least_batch = 3;
+  constexpr std::size_t batch_bytes = std::size_t{128} << 10;
+  const bool may_share_vectors =
+      kernels_.pairs != nullptr && rules_->tuning.spread != Spread::always;
+  for (Range batch{pairs.first, pairs.first}; batch.end < pairs.end; batch.first = batch.end) {
+    for (std::size_t bytes = 0; may_share_vectors && batch.end < pairs.end &&
+                                batch.size() < max_held_strings && bytes < batch_bytes;
+         ++batch.end) {
+      const std::size_t longer =
+          std::max(job.queries[batch.end].size(), job.candidates[batch.end].size());
+      if (longer > longest_in_a_pair_lane) {
+        break;
+      }
+      bytes += longer;
+    }
+    if (batch.size() >= least_batch) {
+      score_short_pairs(job, batch, scores);
+      continue;
+    }
+    const std::uint32_t pair = batch.first;
+    batch.end = pair + 1;
+    const bool is_query = holds_query(job.queries[pair].size(), job.candidates[pair].size());
+    hold({is_query ? job.queries : job.candidates, batch}, is_query);
+    scores[pair] = *score({is_query ? job.candidates : job.queries, batch}).scores;
   }
 }
 

@@ -10,20 +10,31 @@ struct Selection {
   Range range;
 };
 
+// The scores of some held strings against some streamed ones.
+struct Tile {
+  // In the order of `held`, and readable up to a multiple of max_lanes.
+  [[nodiscard]] const Score* scores_of(std::uint32_t string) const {
+    return &scores[(string - streamed.first) * stride];
+  }
+
+  std::span<const std::uint32_t> held;  // their numbers in their set
+  Range streamed;
+  const Score* scores;
+  std::size_t stride;
+};
+
 // One thread's means to score some strings against some others.
 class Worker {
  public:
   Worker(const Rules& rules, const Kernels& kernels);
 
-  // Sorts the strings, which then stay held for any number of calls to score().
+  // Sorts at most max_held_strings, which then stay held for any number of calls to score().
   void hold(const Selection& strings, bool are_queries);
-  void score(const Selection& streamed);
+  // The tile lasts until the next call.
+  Tile score(const Selection& streamed);
 
-  // The held strings' numbers in their set, in the order of each row of scores.
-  [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
-  [[nodiscard]] const Score* scores_of(std::size_t streamed) const {
-    return &scores_[streamed * stride()];
-  }
+  // Writes scores[pair] for each of the range.
+  void score_pairs(const Job& job, Range pairs, Score* scores);
 
   Usage usage;
 
@@ -35,7 +46,10 @@ class Worker {
     std::vector<Symbols> strings;
   };
 
-  [[nodiscard]] std::size_t stride() const { return order_.size() + max_lanes; }
+  [[nodiscard]] std::size_t stride() const { return order_.size() + narrow_vectors * max_lanes; }
+  [[nodiscard]] bool holds_query(std::size_t query_length, std::size_t candidate_length) const;
+  void score_short_pairs(const Job& job, Range pairs, Score* scores);
+  [[nodiscard]] Tier tier_of(unsigned lane_bytes) const;
   [[nodiscard]] unsigned lane_bytes(std::size_t held_length, std::size_t streamed_length) const;
   [[nodiscard]] bool is_faster_alone(std::span<const Symbols> group, std::size_t lanes) const;
 
@@ -45,8 +59,8 @@ class Worker {
   std::uint32_t longest_packed_;
   bool holds_queries_ = false;
   Decoded held_, streamed_;
-  std::vector<Symbols> sorted_;
-  std::vector<std::uint32_t> order_;
+  std::vector<Symbols> sorted_, partners_;
+  std::vector<std::uint32_t> order_, spare_;
   std::vector<Score> scores_;
   Buffers buffers_;
 };

@@ -35,15 +35,17 @@ struct Range {
   std::uint32_t first, end;
 };
 
-// Each string's length in symbols, queries first; a set against itself is listed once. Throws for
-// the first bad offset or string.
-void measure_strings(const Costs& costs, const Job& job, std::vector<std::uint32_t>& lengths);
+inline Range all_of(Strings set) { return {0, static_cast<std::uint32_t>(set.count())}; }
+
+// In symbols.
+struct Longest {
+  std::uint32_t query, candidate;
+};
 
 // Throws if a score of strings this long might not fit a Score.
-void check_score_range(const Rules& rules, std::uint32_t longest_query,
-                       std::uint32_t longest_candidate);
+void check_score_range(const Rules& rules, Longest longest);
 
-// Both of the above.
-void check_strings(const Rules& rules, const Job& job, std::vector<std::uint32_t>& lengths);
+// That, and throws for the first bad offset or string. The host must be able to read them.
+Longest check_strings(Context& context, const Rules& rules, const Job& job);
 
 }  // namespace lockstep::similarity

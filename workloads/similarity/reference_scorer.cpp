@@ -10,10 +10,10 @@ namespace {
 
 class ReferenceScorer final : public Scorer {
  public:
-  explicit ReferenceScorer(const Rules& rules) : rules_(&rules) {}
+  ReferenceScorer(Context& context, const Rules& rules) : context_(&context), rules_(&rules) {}
 
   void matrix(const Job& job, std::span<Score> scores, std::size_t row_stride) override {
-    check_strings(*rules_, job, lengths_);
+    check_strings(*context_, *rules_, job);
     for (std::size_t query = 0; query < job.queries.count(); ++query) {
       for (std::size_t candidate = 0; candidate < job.candidates.count(); ++candidate) {
         scores[query * row_stride + candidate] = score(job, query, candidate);
@@ -22,14 +22,14 @@ class ReferenceScorer final : public Scorer {
   }
 
   void pairs(const Job& job, std::span<Score> scores) override {
-    check_strings(*rules_, job, lengths_);
+    check_strings(*context_, *rules_, job);
     for (std::size_t pair = 0; pair < scores.size(); ++pair) {
       scores[pair] = score(job, pair, pair);
     }
   }
 
   void top(const Job& job, std::size_t count, std::span<Hit> hits) override {
-    check_strings(*rules_, job, lengths_);
+    check_strings(*context_, *rules_, job);
     for (std::size_t query = 0; query < job.queries.count(); ++query) {
       std::vector<Hit> all;
       for (std::uint32_t candidate = 0; candidate < job.candidates.count(); ++candidate) {
@@ -47,14 +47,14 @@ class ReferenceScorer final : public Scorer {
         reference::score(rules_->costs, job.queries[query], job.candidates[candidate]));
   }
 
+  Context* context_;
   const Rules* rules_;
-  std::vector<std::uint32_t> lengths_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scorer> reference_scorer(const Rules& rules) {
-  return std::make_unique<ReferenceScorer>(rules);
+std::unique_ptr<Scorer> reference_scorer(Context& context, const Rules& rules) {
+  return std::make_unique<ReferenceScorer>(context, rules);
 }
 
 }  // namespace lockstep::similarity

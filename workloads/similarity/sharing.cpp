@@ -12,9 +12,8 @@ constexpr double word_symbols = 32;               // a mean below this makes the
 constexpr double few_pairs = 256;                 // too few to fill either side
 constexpr std::size_t enough_rows = 256;
 
-// The offsets have not been checked.
 double mean_cost(Strings set) {
-  const std::uint64_t bytes = std::min(set.offsets.back() - set.offsets.front(), set.bytes.size());
+  const std::uint64_t bytes = covered_bytes(set.offsets, set.bytes.size());
   return static_cast<double>(bytes) / static_cast<double>(set.count()) + string_cost_symbols;
 }
 
@@ -34,23 +33,9 @@ double all_pairs(const Job& job) {
   return static_cast<double>(job.queries.count()) * static_cast<double>(job.candidates.count());
 }
 
-// Some strings and only their bytes, so that a device is sent no others.
-class Slice {
- public:
-  Slice(Strings set, Items items)
-      : offsets_(&set.offsets[items.first], &set.offsets[items.first + items.count] + 1),
-        bytes_(set.bytes.first(offsets_.back()).subspan(offsets_.front())) {
-    for (const std::uint64_t origin = offsets_.front(); std::uint64_t& offset : offsets_) {
-      offset -= origin;
-    }
-  }
-
-  operator Strings() const { return {bytes_, offsets_}; }
-
- private:
-  std::vector<std::uint64_t> offsets_;
-  ByteView bytes_;
-};
+Strings slice_of(Strings set, Items items) {
+  return {set.bytes, set.offsets.subspan(items.first, items.count + 1)};
+}
 
 Items strings_of(Part part, Strings set) {
   return items_of(part, set.offsets, string_cost_symbols);
@@ -68,11 +53,11 @@ void MatrixCall::run(Scorer& scorer, Part part) const {
     scorer.matrix(job, results, row_stride);
   } else if (job.queries.count() >= std::min(enough_rows, job.candidates.count())) {
     if (const Items rows = strings_of(part, job.queries); rows.count > 0) {
-      scorer.matrix({Slice(job.queries, rows), job.candidates, false},
+      scorer.matrix({slice_of(job.queries, rows), job.candidates, false},
                     results.subspan(rows.first * row_stride), row_stride);
     }
   } else if (const Items columns = strings_of(part, job.candidates); columns.count > 0) {
-    scorer.matrix({job.queries, Slice(job.candidates, columns), false},
+    scorer.matrix({job.queries, slice_of(job.candidates, columns), false},
                   results.subspan(columns.first), row_stride);
   }
 }
@@ -87,7 +72,7 @@ void PairsCall::run(Scorer& scorer, Part part) const {
   if (part.is_whole()) {
     scorer.pairs(job, results);
   } else if (const Items pairs = strings_of(part, job.queries); pairs.count > 0) {
-    scorer.pairs({Slice(job.queries, pairs), Slice(job.candidates, pairs), false},
+    scorer.pairs({slice_of(job.queries, pairs), slice_of(job.candidates, pairs), false},
                  results.subspan(pairs.first, pairs.count));
   }
 }
@@ -106,7 +91,7 @@ void TopCall::run(Scorer& scorer, Part part) const {
   if (rows.count == 0) {
     return;
   }
-  const Slice queries(job.queries, rows);
+  const Strings queries = slice_of(job.queries, rows);
   const std::span<Hit> hits = results.subspan(rows.first * count, rows.count * count);
   if (!job.is_within) {
     scorer.top({queries, job.candidates, false}, count, hits);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "gpu/runtime/transfers.hpp"
+#include "workloads/similarity/key_sort.hpp"
 
 namespace lockstep::similarity {
 namespace {
@@ -204,10 +205,11 @@ Extent Sweeper::without_chained() const {
 // its first, so then they are sorted only within bands.
 void Sweeper::fill_slots(LaneLayout layout, std::uint64_t shortest, std::uint32_t longest) {
   const auto lengths = sets_->lengths(held_.strings);
+  const auto lanes_of = [](std::uint64_t entry) { return static_cast<std::uint32_t>(entry >> 32); };
   order_.clear();
   for (std::uint32_t index = 0; index < lengths.size(); ++index) {
     if (lengths[index] >= shortest && lengths[index] <= longest) {
-      order_.push_back(std::uint64_t{~layout.lanes_for(lengths[index])} << 32 |
+      order_.push_back(std::uint64_t{layout.lanes_for(lengths[index])} << 32 |
                        (held_.strings.first + index));
     }
   }
@@ -216,17 +218,15 @@ void Sweeper::fill_slots(LaneLayout layout, std::uint64_t shortest, std::uint32_
                                : order_.size();
   for (std::size_t first = 0; layout.strings > 1 && first < order_.size(); first += band) {
     const auto strings = std::span(order_).subspan(first, std::min(band, order_.size() - first));
-    if (!std::ranges::is_sorted(strings)) {
-      std::ranges::sort(strings);
-    }
+    sort_by_key(strings, spare_, lanes_of);
   }
   slots_.clear();
   for (std::size_t index = 0; index < order_.size(); index += layout.strings) {
     const std::uint64_t first = order_[index];
     const std::uint64_t second =
         order_[std::min<std::size_t>(index + layout.strings, order_.size()) - 1];
-    slots_.push_back({{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)},
-                      ~static_cast<std::uint32_t>(first >> 32)});
+    slots_.push_back(
+        {{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)}, lanes_of(first)});
   }
 }
 

@@ -43,7 +43,7 @@ class Sweeper {
   bool holds_queries_ = false;
   std::uint64_t chained_edges_ = 0;
 
-  std::vector<std::uint64_t> order_;
+  std::vector<std::uint64_t> order_, spare_;
   std::vector<HeldSlot> slots_, short_slots_;
   std::vector<Run> runs_;
   std::vector<std::uint64_t> plan_;

@@ -34,7 +34,7 @@ struct SideBySideBits : VectorLogic<D> {
   using Word = typename Logic::Word;
   using Carry = Word;
   static constexpr int words = Words;
-  static constexpr std::size_t lanes_per_string = 1;
+  static constexpr std::size_t strings = Logic::lanes;
 
   static HWY_INLINE Carry carry_of(unsigned bit) { return hn::Set(D(), bit); }
 
@@ -57,6 +57,31 @@ struct SideBySideBits : VectorLogic<D> {
   }
 };
 
+// Each lane of each word is a whole string, so no carry comes in but the border's.
+template <class D, int Words>
+struct SeparateBits : VectorLogic<D> {
+  using Word = typename VectorLogic<D>::Word;
+  using Carry = unsigned;
+  static constexpr int words = Words;
+  static constexpr std::size_t strings = Words * VectorLogic<D>::lanes;
+
+  static HWY_INLINE Carry carry_of(unsigned bit) { return bit; }
+
+  static HWY_INLINE void add(Word (&sum)[Words], const Word (&addend)[Words], Carry /*none*/) {
+    LOCKSTEP_UNROLL
+    for (int word = 0; word < Words; ++word) {
+      sum[word] = hn::Add(sum[word], addend[word]);
+    }
+  }
+
+  static HWY_INLINE void shift(Word (&all)[Words], Carry border) {
+    LOCKSTEP_UNROLL
+    for (Word& word : all) {
+      word = hn::Or(hn::Add(word, word), hn::Set(D(), border));
+    }
+  }
+};
+
 // All lanes are one string. The carries between them are worked out in an integer, a bit to a lane.
 template <class D, int Words>
 struct EndToEndBits : VectorLogic<D> {
@@ -64,7 +89,7 @@ struct EndToEndBits : VectorLogic<D> {
   using Word = typename Logic::Word;
   using Carry = std::uint8_t;
   static constexpr int words = Words;
-  static constexpr std::size_t lanes_per_string = Logic::lanes;
+  static constexpr std::size_t strings = 1;
 
   static HWY_INLINE Carry carry_of(unsigned bit) { return static_cast<Carry>(bit); }
 
