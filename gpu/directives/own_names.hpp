@@ -13,15 +13,23 @@ struct OwnNames {
   static constexpr Slot empty = ~Slot{0};
   static constexpr unsigned slots_per_name = 2;
 
-  // Of the define or undef at this offset. Atomics has swap_if_equal() and lower_to().
-  template <class Atomics>
-  LOCKSTEP_INLINE void add(Offset directive) const {
+  // Of the define or undef at this offset. False if it has none.
+  LOCKSTEP_INLINE bool read_name(Offset directive, Name& name) const {
     Reader reader(text, directive);
     read_kind(reader);
-    Name name{reader, 0, 0};
-    if (!read_identifier(reader, name)) {
-      return;
+    return read_identifier(reader, name);
+  }
+
+  template <class Atomics>
+  LOCKSTEP_INLINE void add(Offset directive) const {
+    if (Name name{{text, directive}, 0, 0}; read_name(directive, name)) {
+      add<Atomics>(name);
     }
+  }
+
+  // Atomics has swap_if_equal() and lower_to().
+  template <class Atomics>
+  LOCKSTEP_INLINE void add(const Name& name) const {
     const Slot own = Slot{name.hash} << 32 | name.start.at();
     for (auto slot = name.first_slot(size);; slot = Name::next_slot(slot, size)) {
       const Slot found = Atomics::swap_if_equal(slots[slot], empty, own);

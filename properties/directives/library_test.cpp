@@ -8,6 +8,7 @@
 
 #include "gpu/directives/machine.hpp"
 #include "properties/support/on_backend.hpp"
+#include "properties/support/small_device.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -115,6 +116,29 @@ TEST_P(DirectivesOnDevice, ResidentOffsetsAreCheckedAndNeedNotSpanTheBytes) {
   };
   EXPECT_EQ(find_in({3, 8}).records.at(0).end, 5);
   EXPECT_THAT([&] { find_in({0, 9, 8}); }, throws<InputError>("offsets[2] is 8, less than"));
+}
+
+TEST_P(DirectivesOnDevice, ABatchMayExceedIt) {
+  constexpr std::size_t free_bytes = 256 << 10;
+  const std::string file = "#define A\n#if B\n" + repeated("int x; /* # */\n", 100) + "#endif\n";
+  const std::string text = repeated(file, 256);
+  std::vector<std::uint64_t> offsets;
+  for (std::uint64_t offset = 0; offset <= text.size(); offset += file.size()) {
+    offsets.push_back(offset);
+  }
+  const auto found_on = [&](Backend backend) {
+    SmallDevice small(free_bytes);
+    Context own({.backend = backend,
+                 .chunk_bytes = free_bytes / 8,
+                 .host_share = 100,
+                 .device = GetParam(),
+                 .guard = &small});
+    Found found = find(own, MacroTable(), {bytes_of(text), offsets});
+    return std::pair(std::move(found.records), std::move(found.files));
+  };
+  const auto right = found_on(Backend::reference);
+  EXPECT_EQ(found_on(GetParam()), right);
+  EXPECT_EQ(found_on(Backend::split), right);
 }
 
 LOCKSTEP_ON_DEVICES(DirectivesOnDevice);

@@ -7,6 +7,7 @@
 #include <lockstep/placed.hpp>
 
 #include "properties/support/on_backend.hpp"
+#include "properties/support/small_device.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -41,6 +42,21 @@ TEST_P(EncodingCall, ABatchMayBeASliceOrEmpty) {
   EXPECT_EQ(reports[2].utf8_valid_up_to, 0) << "nor is the tail after it";
   EXPECT_NO_THROW(encoding::classify(context(), {bytes, std::span(offsets).first(1)}, {}));
   EXPECT_NO_THROW(encoding::classify(context(), {bytes, std::span(offsets).first(0)}, {}));
+}
+
+TEST_P(EncodingCall, StringsOfOneTextAreEachJudgedAlone) {
+  const ByteView bytes =
+      bytes_of("plain text, \xEF\xBB\xBFmarked, a long caf\xC3\xA9 \xE2\x82\xAC.");
+  const Offsets offsets{0, 12, 12, 23, 35, 37, 37, 40};
+  std::vector<Report> reports(7);
+  encoding::classify(context(), {bytes, offsets}, reports);
+  const Report empty{0, Encoding::ascii, 0, Encoding::ascii};
+  EXPECT_THAT(reports,
+              testing::ElementsAre(Report{12, Encoding::ascii, 0, Encoding::ascii}, empty,
+                                   Report{11, Encoding::utf8, 3, Encoding::utf8},
+                                   Report{12, Encoding::utf8, 0, Encoding::utf8},
+                                   Report{1, Encoding::iso8859_1, 0, Encoding::iso8859_1}, empty,
+                                   Report{0, Encoding::windows1252, 0, Encoding::iso8859_1}));
 }
 
 TEST_P(EncodingCall, BadOffsetsAreNamed) {
@@ -134,6 +150,33 @@ TEST_P(EncodingOnDevice, AutoFollowsDataToACardButNeverToTheEmulator) {
   }
   EXPECT_EQ(encoding::count_bytes(automatic, bytes.span())['b'], 1);
   EXPECT_EQ(automatic.ran(), Backend::cuda);
+}
+
+TEST_P(EncodingOnDevice, AFileOrABatchMayExceedIt) {
+  constexpr std::size_t free_bytes = 128 << 10;
+  const std::string text = std::string(3 * free_bytes, 'a') + "\xE9";
+  Offsets offsets;
+  for (std::uint64_t offset = 0; offset < 3 * free_bytes / 2; offset += 1000) {
+    offsets.push_back(offset);
+  }
+  offsets.push_back(text.size());
+  const auto results_on = [&](Backend backend) {
+    SmallDevice small(free_bytes);
+    Context own({.backend = backend,
+                 .chunk_bytes = free_bytes / 8,
+                 .host_share = 100,
+                 .device = GetParam(),
+                 .guard = &small});
+    std::vector<Report> reports(offsets.size() - 1);
+    std::vector<Histogram> histograms(offsets.size() - 1);
+    encoding::classify(own, {bytes_of(text), offsets}, reports);
+    encoding::count_bytes(own, {bytes_of(text), offsets}, histograms);
+    return std::tuple(reports, histograms, encoding::classify(own, bytes_of(text)),
+                      encoding::count_bytes(own, bytes_of(text)));
+  };
+  const auto right = results_on(Backend::reference);
+  EXPECT_TRUE(results_on(GetParam()) == right);
+  EXPECT_TRUE(results_on(Backend::split) == right);
 }
 
 LOCKSTEP_ON_DEVICES(EncodingOnDevice);

@@ -8,6 +8,7 @@
 #include <lockstep/directives_reference.hpp>
 
 #include "gpu/directives/rows.hpp"
+#include "gpu/runtime/huge_pages.hpp"
 #include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/directives/engines.hpp"
@@ -15,15 +16,17 @@
 namespace lockstep::directives {
 namespace {
 
-constexpr std::uint64_t file_cost_bytes = 256;  // what a file costs besides its bytes
 constexpr double core_bytes_per_second = 2e9;
 constexpr double core_rows_per_second = 1e8;
 
 std::uint64_t find_on(Context& context, Backend backend, const Compiled& macros, const Batch& batch,
                       const Results& results) {
-  if (backend != Backend::reference) {
-    return (runs_kernels(backend) ? on_device::find : on_host::find)(context, macros, batch,
-                                                                     results);
+  if (runs_kernels(backend)) {
+    return on_device::find(context, macros, batch, results);
+  }
+  check_files(batch);
+  if (backend == Backend::host) {
+    return on_host::find(context, macros, batch, results);
   }
   const Found found = reference::find(macros.macros, macros.mode, {batch.bytes, batch.offsets});
   const std::span<Record> room = results.room(0, found.records.size());
@@ -47,6 +50,9 @@ class HeldRecords {
   }
 
   void deliver(Context& context, std::span<Record> room, std::uint64_t first) const {
+    if (summaries_.empty()) {
+      return;
+    }
     const HostPhase phase(context.phase_log(), "merge");
     for (FileSummary& summary : summaries_) {
       summary.first += first;
@@ -72,23 +78,18 @@ std::uint64_t place(Context& context, const Work& work, const Compiled& macros, 
                     const Results& results) {
   std::array<std::uint64_t, 2> counts{};
   HeldRecords held;
-  bool is_held = false;
-  context.place(work, {[&](Context& side, Backend backend, Part part) {
-                  const auto [first, files] = items_of(part, batch.offsets, file_cost_bytes);
-                  if (files == 0) {
-                    return;
-                  }
-                  const auto summaries = results.summaries.subspan(first, files);
-                  if (first > 0) {
-                    is_held = true;
-                  }
-                  counts.at(first == 0 ? 0 : 1) = find_on(
-                      side, backend, macros, {batch.bytes, batch.offsets.subspan(first, files + 1)},
-                      first == 0 ? Results{results.room, summaries} : held.results(summaries));
-                }});
-  if (is_held) {
-    held.deliver(context, results.room(counts[0], counts[1]), counts[0]);
-  }
+  const auto run = [&](Context& side, Backend backend, Part part) {
+    const auto [first, files] = items_of(part, batch.offsets, file_cost_bytes);
+    if (files == 0) {
+      return;
+    }
+    const auto summaries = results.summaries.subspan(first, files);
+    counts.at(first == 0 ? 0 : 1) =
+        find_on(side, backend, macros, {batch.bytes, batch.offsets.subspan(first, files + 1)},
+                first == 0 ? Results{results.room, summaries} : held.results(summaries));
+  };
+  context.place(work, {run, [&] { check_files(batch); }});
+  held.deliver(context, results.room(counts[0], counts[1]), counts[0]);
   return counts[0] + counts[1];
 }
 
@@ -108,20 +109,13 @@ std::uint64_t find_into(Context& context, const MacroTable& macros, const Files&
   const std::array<std::uint64_t, 2> one_file{0, files.bytes.size()};
   const Batch batch{files.bytes, files.offsets.value_or(one_file)};
   const auto work = context.work_to_place([&] {
-    const std::uint64_t bytes =
-        std::min(batch.offsets.back() - batch.offsets.front(), batch.bytes.size());
-    return Work{{"directives", "find", batch.count() == 1 ? "file" : "files"},
-                static_cast<double>(bytes + batch.count() * file_cost_bytes),
-                core_bytes_per_second,
-                batch.count()};
+    return work_of_files({"directives", "find", batch.count() == 1 ? "file" : "files"},
+                         covered_bytes(batch.offsets, batch.bytes.size()), batch.count(),
+                         core_bytes_per_second);
   });
-  const bool is_on_device = !work && runs_kernels(backend);
-  if (!is_on_device) {
-    check_files(batch);
-  }
   const std::uint64_t count = work ? place(context, *work, macros.compiled(), batch, results)
                                    : find_on(context, backend, macros.compiled(), batch, results);
-  if (is_on_device) {
+  if (!work && runs_kernels(backend)) {
     gpu::wait_unless_all_on_device(context, files.bytes, records, results.summaries);
   }
   return count;
@@ -196,6 +190,9 @@ void check_files(const Batch& batch) {
 Found find(Context& context, const MacroTable& macros, const Files& files) {
   Found found{{}, std::vector<FileSummary>(files.count())};
   const auto grow = [&](std::uint64_t first, std::uint64_t count) {
+    if (first + count > found.records.capacity()) {
+      reserve_in_huge_pages(found.records, 2 * first + count);
+    }
     found.records.resize(first + count);
     return std::span(found.records).subspan(first);
   };

@@ -4,6 +4,7 @@
 
 #include "gpu/directives/groups.hpp"
 #include "gpu/directives/rows.hpp"
+#include "gpu/runtime/huge_pages.hpp"
 #include "gpu/runtime/in_parts.hpp"
 #include "workloads/directives/engines.hpp"
 #include "workloads/directives/host_groups.hpp"
@@ -110,6 +111,7 @@ class Task {
         last->lexer.run(end_of(index), last->records);
       }
     }
+    reserve_in_huge_pages(records_, last->first_record + last->records.size());
     records_.resize(last->first_record + last->records.size());
     context_->parallel_for(stretches.size(), [&](std::size_t index) {
       const Stretch& stretch = stretches[index];

@@ -1,10 +1,13 @@
 #include "workloads/directives/host_groups.hpp"
 
+#include <boost/container/static_vector.hpp>
+
 #include <algorithm>
 #include <atomic>
 
 #include "gpu/directives/evaluator.hpp"
 #include "gpu/directives/groups.hpp"
+#include "gpu/runtime/huge_pages.hpp"
 #include "gpu/runtime/in_parts.hpp"
 
 namespace lockstep::directives::on_host {
@@ -27,11 +30,45 @@ struct Atomics {
 };
 
 template <class T, class Body>
-void for_each(Context& context, std::span<T> items, const Body& body) {
+void for_each_part(Context& context, std::span<T> items, const Body& body) {
   in_parts(context, items.size(), context.chunk_bytes_or(tuned_part_records),
-           [&](std::size_t first, std::size_t end) {
-             std::for_each(items.begin() + first, items.begin() + end, body);
-           });
+           [&](std::size_t first, std::size_t end) { body(items.first(end).subspan(first)); });
+}
+
+// A large file has left the cache since it was lexed.
+template <bool (*IsWanted)(Kind), class SomeRecord, class Body>
+void for_each_of_kind(Text text, std::span<SomeRecord> records, const Body& body) {
+  constexpr std::size_t ahead = 16;
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    const Record& later = records[std::min(index + ahead, records.size() - 1)];
+    const std::uint8_t* start = text.bytes + (IsWanted(later.kind) ? later.offset : 0);
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + 40);
+    if (IsWanted(records[index].kind)) {
+      body(records[index]);
+    }
+  }
+}
+
+// Names wait in a batch while their slots are fetched.
+void add_names_of(const OwnNames& names, std::span<const Record> records) {
+  boost::container::static_vector<Name, 32> waiting;
+  const auto add_waiting = [&] {
+    for (const Name& name : waiting) {
+      names.add<Atomics>(name);
+    }
+    waiting.clear();
+  };
+  for_each_of_kind<changes_macro>(names.text, records, [&](const Record& record) {
+    if (Name name{{names.text, 0}, 0, 0}; names.read_name(record.offset, name)) {
+      __builtin_prefetch(&names.slots[name.first_slot(names.size)]);
+      waiting.push_back(name);
+    }
+    if (waiting.size() == waiting.capacity()) {
+      add_waiting();
+    }
+  });
+  add_waiting();
 }
 
 }  // namespace
@@ -43,15 +80,14 @@ Value value_of(const Scope& scope) {
 
 OwnNames Groups::add_names(Context& context, Text text, std::span<const Record> records) {
   slots_.clear();
-  slots_.resize(OwnNames::slots_per_name *
-                std::ranges::count_if(records, changes_macro, &Record::kind));
-  for_each(context, std::span(slots_), [](OwnNames::Slot& slot) { slot = OwnNames::empty; });
-  const OwnNames names{text, slots_.data(), static_cast<std::uint32_t>(slots_.size())};
-  for_each(context, records, [&](const Record& record) {
-    if (changes_macro(record.kind)) {
-      names.add<Atomics>(record.offset);
-    }
-  });
+  const std::size_t slots =
+      OwnNames::slots_per_name * std::ranges::count_if(records, changes_macro, &Record::kind);
+  reserve_in_huge_pages(slots_, slots);
+  slots_.resize(slots);
+  for_each_part(context, std::span(slots_),
+                [](std::span<OwnNames::Slot> part) { std::ranges::fill(part, OwnNames::empty); });
+  const OwnNames names{text, slots_.data(), static_cast<std::uint32_t>(slots)};
+  for_each_part(context, records, [&](std::span<const Record> part) { add_names_of(names, part); });
   return names;
 }
 
@@ -104,10 +140,10 @@ std::uint32_t Groups::resolve(Context& context, const Macros& macros, Text text,
     tested = tested.first(tested.size() - 1);
   }
   const OwnNames names = add_names(context, text, tested);
-  for_each(context, tested, [&](Record& record) {
-    if (is_conditional(record.kind)) {
+  for_each_part(context, tested, [&](std::span<Record> part) {
+    for_each_of_kind<is_conditional>(text, part, [&](Record& record) {
       record.value = value_of({macros, names, record.offset});
-    }
+    });
   });
   return nest(records);
 }

@@ -14,8 +14,6 @@
 namespace lockstep::encoding {
 namespace {
 
-constexpr std::uint64_t file_cost_bytes = 256;  // what a file costs besides its bytes
-
 void check_result_count(std::size_t results, std::size_t inputs) {
   if (results != inputs) {
     throw InputError(
@@ -58,17 +56,14 @@ struct Counting {
 template <class Call>
 Work work_of(const Files& files) {
   const std::uint64_t count = files.count();
-  // The offsets have not been checked.
   const std::uint64_t bytes =
-      files.offsets ? std::min(files.offsets->back() - files.offsets->front(), files.bytes.size())
-                    : files.bytes.size();
+      files.offsets ? covered_bytes(*files.offsets, files.bytes.size()) : files.bytes.size();
   if (count == 1) {
     return {{"encoding", Call::name}, static_cast<double>(bytes), Call::core_rate, bytes};
   }
-  return {{"encoding", Call::name, bytes < count * file_cost_bytes ? "strings" : "files"},
-          static_cast<double>(bytes + count * file_cost_bytes),
-          Call::core_rate,
-          count};
+  return work_of_files(
+      {"encoding", Call::name, bytes < count * file_cost_bytes ? "strings" : "files"}, bytes, count,
+      Call::core_rate);
 }
 
 template <class Call>
