@@ -1,12 +1,8 @@
 #include "cli/directive_lines.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 
 #include <lockstep/input_file.hpp>
-
-#include "oracles/json_text.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -61,20 +57,14 @@ std::uint64_t last_line(std::uint64_t line, ByteView text) {
   return line;
 }
 
-char* put(char* at, std::string_view text) { return std::ranges::copy(text, at).out; }
-
-char* put(char* at, std::uint32_t number) { return fmt::format_to(at, FMT_COMPILE("{}"), number); }
-
 char* put_link(char* at, std::uint32_t record) {
-  return record == no_record ? put(at, "null") : put(at, record);
+  return record == no_record ? put_text(at, "null") : put_number(at, record);
 }
 
 }  // namespace
 
 void Printout::print() const {
-  if (std::fwrite(out.data(), 1, out.size(), stdout) != out.size()) {
-    throw std::system_error(errno, std::generic_category(), "cannot write the output");
-  }
+  print_output(out);
   if (err.size() > 0) {
     std::fflush(stdout);
     std::fwrite(err.data(), 1, err.size(), stderr);
@@ -127,28 +117,28 @@ void DirectiveLines::add_ending(Printout& printout) const {
                  name_, is_in_directive ? fmt::format(":{}", file_.records.back().line) : "");
 }
 
-fmt::memory_buffer& DirectiveLines::faults_of(Printout& printout) const {
+OutputText& DirectiveLines::faults_of(Printout& printout) const {
   return format_ == Format::jsonl ? printout.err : printout.out;
 }
 
-void DirectiveLines::add_json(fmt::memory_buffer& out, const Record& record) const {
-  const std::size_t size = out.size();
-  out.resize(size + most_bytes_per_record());
-  char* at = put(put(&out[size], json_start_), record.line);
-  at = put(put(at, R"(,"kind":")"), name(record.kind));
-  at = put(put(at, R"(","state":")"), name(record.state));
-  if (is_conditional(record.kind)) {
-    at = put(put(at, R"(","value":")"), name(record.value));
-  }
-  at = put(put(at, R"(","offset":)"), record.offset);
-  at = put(put(at, R"(,"end":)"), record.end);
-  at = put(put(at, R"(,"depth":)"), record.depth);
-  at = put_link(put(at, R"(,"parent":)"), record.parent);
-  at = put_link(put(at, R"(,"next":)"), record.next);
-  out.resize(static_cast<std::size_t>(put(at, json_end_) - out.data()));
+void DirectiveLines::add_json(OutputText& out, const Record& record) const {
+  add_at_most(out, most_bytes_per_record(), [&](char* at) {
+    at = put_number(put_text(at, json_start_), record.line);
+    at = put_text(put_text(at, R"(,"kind":")"), name(record.kind));
+    at = put_text(put_text(at, R"(","state":")"), name(record.state));
+    if (is_conditional(record.kind)) {
+      at = put_text(put_text(at, R"(","value":")"), name(record.value));
+    }
+    at = put_number(put_text(at, R"(","offset":)"), record.offset);
+    at = put_number(put_text(at, R"(,"end":)"), record.end);
+    at = put_number(put_text(at, R"(,"depth":)"), record.depth);
+    at = put_link(put_text(at, R"(,"parent":)"), record.parent);
+    at = put_link(put_text(at, R"(,"next":)"), record.next);
+    return put_text(at, json_end_);
+  });
 }
 
-void DirectiveLines::add_group(fmt::memory_buffer& out, const Record& record) const {
+void DirectiveLines::add_group(OutputText& out, const Record& record) const {
   if (record.value == Value::error && record.state != State::dead) {
     fmt::format_to(fmt::appender(out), "{}:{}: #{} has an invalid condition\n", name_, record.line,
                    name(record.kind));
@@ -158,14 +148,18 @@ void DirectiveLines::add_group(fmt::memory_buffer& out, const Record& record) co
   if (record.state == around || record.end == file_.source.size()) {
     return;
   }
-  const ByteView rest = file_.source.subspan(record.offset);
   const std::uint64_t first =
-      last_line(record.line, rest.first(record.end + 1 - record.offset)) + 1;
-  const std::uint64_t last =
-      record.next == no_record ? last_line(record.line, rest) : file_.records[record.next].line - 1;
+      last_line(record.line, file_.source.first(record.end + 1).subspan(record.offset)) + 1;
+  const Record& final = file_.records.back();
+  const std::uint64_t last = record.next == no_record
+                                 ? last_line(final.line, file_.source.subspan(final.offset))
+                                 : file_.records[record.next].line - 1;
   if (first <= last) {
-    fmt::format_to(fmt::appender(out), FMT_COMPILE("{}:{}-{}: {}\n"), name_, first, last,
-                   name(record.state));
+    add_at_most(out, most_bytes_per_record(), [&](char* at) {
+      at = put_number(put_text(put_text(at, name_), ":"), first);
+      at = put_number(put_text(at, "-"), last);
+      return put_text(put_text(put_text(at, ": "), name(record.state)), "\n");
+    });
   }
 }
 

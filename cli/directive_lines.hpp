@@ -1,20 +1,19 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <string>
 #include <vector>
 
 #include <lockstep/directives_types.hpp>
 
 #include "cli/run_commands.hpp"
+#include "cli/text_output.hpp"
 
 namespace lockstep::cli {
 
 struct Printout {
   void print() const;
 
-  fmt::memory_buffer out, err;
+  OutputText out, err;
 };
 
 // What `run directives` prints for one file. Several threads may each write some of it.
@@ -37,9 +36,9 @@ class DirectiveLines {
   void add_ending(Printout& printout) const;
 
  private:
-  void add_json(fmt::memory_buffer& out, const directives::Record& record) const;
-  void add_group(fmt::memory_buffer& out, const directives::Record& record) const;
-  [[nodiscard]] fmt::memory_buffer& faults_of(Printout& printout) const;
+  void add_json(OutputText& out, const directives::Record& record) const;
+  void add_group(OutputText& out, const directives::Record& record) const;
+  [[nodiscard]] OutputText& faults_of(Printout& printout) const;
 
   File file_;
   Format format_;

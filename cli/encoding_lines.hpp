@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
-#include <vector>
 
 #include <lockstep/encoding_types.hpp>
 
@@ -13,7 +13,7 @@ namespace lockstep::cli {
 struct EncodingResult {
   encoding::Report report;
   Backend backend{};
-  std::vector<std::uint64_t> histogram;  // empty unless asked for
+  std::span<const std::uint64_t> histogram{};  // empty unless asked for
 };
 
 // With its newline.

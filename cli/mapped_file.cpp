@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -12,6 +13,7 @@
 #include <filesystem>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include <lockstep/error.hpp>
 #include <lockstep/input_file.hpp>
@@ -65,29 +67,31 @@ File spool(const std::string& path, InputFile& input, std::span<std::uint8_t> ro
   return copy;
 }
 
-// Empty, with the cause in errno, if it cannot be mapped.
-std::span<std::uint8_t> map(const File& file) {
-  struct stat status{};
-  errno = 0;
-  if (!file || fstat(fileno(file.get()), &status) != 0 || status.st_size == 0) {
-    return {};
-  }
-  const auto size = static_cast<std::size_t>(status.st_size);
-  void* first = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
-  return first == MAP_FAILED ? std::span<std::uint8_t>()
-                             : std::span(static_cast<std::uint8_t*>(first), size);
-}
-
 void report_lost_page(int /*signal*/) {
   constexpr std::string_view message =
       "lockstep: a file shrank or failed while it was being read\n";
   _exit(write(STDERR_FILENO, message.data(), message.size()) < 0 ? 3 : 2);
 }
 
+// Empty, with the cause in errno, if it cannot be mapped.
+std::span<std::uint8_t> map(const File& file, std::uint64_t offset = 0,
+                            std::uint64_t most_bytes = UINT64_MAX) {
+  std::signal(SIGBUS, report_lost_page);
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0 ||
+      std::cmp_less_equal(status.st_size, offset)) {
+    return {};
+  }
+  const std::size_t size = std::min(status.st_size - offset, most_bytes);
+  void* first =
+      mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), static_cast<off_t>(offset));
+  return first == MAP_FAILED ? std::span<std::uint8_t>()
+                             : std::span(static_cast<std::uint8_t*>(first), size);
+}
+
 }  // namespace
 
 MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) {
-  std::signal(SIGBUS, report_lost_page);
   const std::uint64_t size = known_size(path);
   check_size(path, size, most_bytes);
   if (size > 0 && path != "-") {
@@ -108,6 +112,33 @@ MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) {
 MappedFile::~MappedFile() {
   if (!mapped_.empty()) {
     munmap(mapped_.data(), mapped_.size());
+  }
+}
+
+void for_each_mapped_part(const std::string& path,
+                          const std::function<void(std::span<const std::uint8_t>)>& visit) {
+  constexpr std::uint64_t part_bytes = std::uint64_t{64} << 20;
+  const File file(std::fopen(path.c_str(), "r"));
+  std::uint64_t offset = 0;
+  for (std::span<std::uint8_t> part; !(part = map(file, offset, part_bytes)).empty();) {
+    const auto unmap = [&](std::uint8_t* first) { munmap(first, part.size()); };
+    const std::unique_ptr<std::uint8_t, decltype(unmap)> mapping(part.data(), unmap);
+    visit(part);
+    if (part.size() < part_bytes) {
+      return;
+    }
+    offset += part_bytes;
+  }
+  // Some file systems map nothing, and the address space may be limited.
+  std::vector<std::uint8_t> room(short_bytes);
+  const bool is_open = file && fseeko(file.get(), static_cast<off_t>(offset), SEEK_SET) == 0;
+  while (const std::size_t size =
+             is_open ? std::fread(room.data(), 1, room.size(), file.get()) : 0) {
+    visit(std::span(room).first(size));
+  }
+  if (!is_open || std::ferror(file.get()) != 0) {
+    throw InputError(
+        fmt::format("{}: {}", printable(path), std::generic_category().message(errno)));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,5 +26,9 @@ class MappedFile {
   std::span<std::uint8_t> mapped_;
   std::vector<std::uint8_t> short_;
 };
+
+// Calls visit() on each part of a regular file in turn. Only one part is in memory at a time.
+void for_each_mapped_part(const std::string& path,
+                          const std::function<void(std::span<const std::uint8_t>)>& visit);
 
 }  // namespace lockstep::cli

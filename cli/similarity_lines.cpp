@@ -1,12 +1,9 @@
 #include "cli/similarity_lines.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdio>
-
 #include <lockstep/input_file.hpp>
 
-#include "oracles/json_text.hpp"
+#include "cli/text_output.hpp"
+#include "gpu/runtime/in_order.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -14,138 +11,193 @@ namespace {
 using similarity::Records;
 using Kind = SimilarityResult::Kind;
 
-constexpr std::size_t scores_per_block = std::size_t{1} << 16;
-constexpr std::size_t blocks_at_once = 64;
+constexpr std::size_t scores_per_block = std::size_t{1} << 15;
 constexpr std::size_t max_label_bytes = 60;
 
 std::string_view text_of(similarity::ByteView bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-// A record's name, or a string itself; a long one goes by its number.
-std::string label(const Records& records, std::size_t index) {
-  const std::string_view text =
-      text_of((records.has_names() ? records.names : records.strings)[index]);
-  if (!records.has_names() && text.size() > max_label_bytes) {
-    return fmt::format("#{}", index);
-  }
-  return text.empty() ? "\"\"" : printable(text);
-}
+// What one thread formats at a time: some results of some queries.
+struct ScoreBlock {
+  std::size_t first_query, end_query;
+  std::size_t first, end;
+};
 
-std::string json_name(const Records& records, std::size_t index) {
-  return oracles::json_text(text_of(records.names[index]));
-}
-
-class Writer {
+class ScoreWriter {
  public:
-  Writer(const SimilarityResult& result, std::string& out) : result_(&result), out_(&out) {}
+  ScoreWriter(const SimilarityResult& result, ScoreBlock block) : result_(&result), block_(block) {}
 
-  void add_text(std::size_t query) {
-    const std::string query_label = label(*result_->queries, query);
-    if (result_->kind == Kind::matrix) {
-      *out_ += query_label;
-      for (std::size_t index = 0; index < result_->per_query; ++index) {
-        *out_ += '\t';
-        add_number(score(query, index));
-      }
-      *out_ += '\n';
-      return;
+  OutputText heading() && {
+    add_text(out_, starts_row() ? "query" : "");
+    for (std::size_t candidate = block_.first; candidate < block_.end; ++candidate) {
+      out_.push_back('\t');
+      add_label(*result_->candidates, candidate);
     }
-    for (std::size_t index = 0; index < result_->per_query; ++index) {
-      *out_ +=
-          fmt::format("{}\t{}\t{}\n", query_label,
-                      label(*result_->candidates, candidate(query, index)), score(query, index));
-    }
+    add_text(out_, ends_row() ? "\n" : "");
+    return std::move(out_);
   }
 
-  void add_json(std::size_t query, Backend backend) {
-    *out_ += R"({"query":)";
-    add_number(query);
-    if (result_->queries->has_names()) {
-      *out_ += R"(,"name":)" + json_name(*result_->queries, query);
+  OutputText rows(Format format, Backend backend) && {
+    const std::string json_end = fmt::format(",\"backend\":\"{}\"}}\n", name(backend));
+    for (std::size_t query = block_.first_query; query < block_.end_query; ++query) {
+      if (format == Format::jsonl) {
+        add_json(query, json_end);
+      } else if (result_->kind == Kind::matrix) {
+        add_matrix_row(query);
+      } else {
+        add_hit_lines(query);
+      }
     }
-    add_array("scores", [&](std::size_t index) { add_number(score(query, index)); });
-    if (result_->kind == Kind::top) {
-      add_array("candidates", [&](std::size_t index) { add_number(candidate(query, index)); });
-    }
-    if (result_->kind != Kind::matrix && result_->candidates->has_names()) {
-      add_array("candidate_names", [&](std::size_t index) {
-        *out_ += json_name(*result_->candidates, candidate(query, index));
-      });
-    }
-    out_->append(R"(,"backend":")").append(name(backend)).append("\"}\n");
+    return std::move(out_);
   }
 
  private:
-  [[nodiscard]] similarity::Score score(std::size_t query, std::size_t index) const {
-    const std::size_t place = query * result_->per_query + index;
-    return result_->kind == Kind::top ? result_->hits[place].score : result_->scores[place];
+  [[nodiscard]] bool starts_row() const { return block_.first == 0; }
+  [[nodiscard]] bool ends_row() const { return block_.end == result_->per_query; }
+
+  [[nodiscard]] std::size_t start_of(std::size_t query) const {
+    return (query - result_->first_query) * result_->per_query;
   }
 
-  [[nodiscard]] std::size_t candidate(std::size_t query, std::size_t index) const {
-    return result_->kind == Kind::top ? result_->hits[query * result_->per_query + index].candidate
-                                      : query;
+  [[nodiscard]] similarity::Hit hit(std::size_t query, std::size_t index) const {
+    const std::size_t place = start_of(query) + index;
+    return result_->kind == Kind::top
+               ? result_->hits[place]
+               : similarity::Hit{static_cast<std::uint32_t>(query), result_->scores[place]};
   }
 
-  template <class Number>
-  void add_number(Number number) {
-    const fmt::format_int digits(number);
-    out_->append(digits.data(), digits.size());
-  }
-
-  template <class AddElement>
-  void add_array(std::string_view key, AddElement add_element) {
-    out_->append(",\"").append(key).append("\":[");
-    for (std::size_t index = 0; index < result_->per_query; ++index) {
-      if (index > 0) {
-        *out_ += ',';
-      }
-      add_element(index);
+  // A record's name, or a string itself; a long one goes by its number.
+  void add_label(const Records& records, std::size_t index) {
+    const std::string_view text =
+        text_of((records.has_names() ? records.names : records.strings)[index]);
+    if (!records.has_names() && text.size() > max_label_bytes) {
+      out_.push_back('#');
+      add_number(out_, index);
+    } else if (needs_no_escape(text)) {
+      add_text(out_, text.empty() ? "\"\"" : text);
+    } else {
+      add_text(out_, printable(text));
     }
-    *out_ += ']';
+  }
+
+  // Of a matrix, with a separator before each but the row's first.
+  void add_scores(std::size_t query, char separator) {
+    const auto row = std::span(result_->scores).subspan(start_of(query), block_.end);
+    add_at_most(out_, (block_.end - block_.first) * most_number_bytes, [&](char* at) {
+      for (std::size_t index = block_.first; index < row.size(); ++index) {
+        *at = separator;
+        at = put_number(at + (index > 0 ? 1 : 0), row[index]);
+      }
+      return at;
+    });
+  }
+
+  void add_matrix_row(std::size_t query) {
+    if (starts_row()) {
+      add_label(*result_->queries, query);
+      add_text(out_, block_.end > 0 ? "\t" : "");
+    }
+    add_scores(query, '\t');
+    add_text(out_, ends_row() ? "\n" : "");
+  }
+
+  void add_hit_lines(std::size_t query) {
+    for (std::size_t index = block_.first; index < block_.end; ++index) {
+      const auto [candidate, score] = hit(query, index);
+      add_label(*result_->queries, query);
+      out_.push_back('\t');
+      add_label(*result_->candidates, candidate);
+      out_.push_back('\t');
+      add_number(out_, score);
+      out_.push_back('\n');
+    }
+  }
+
+  void add_json(std::size_t query, std::string_view json_end) {
+    if (starts_row()) {
+      add_text(out_, R"({"query":)");
+      add_number(out_, query);
+      if (result_->queries->has_names()) {
+        add_text(out_, R"(,"name":)");
+        add_json_string(out_, text_of(result_->queries->names[query]));
+      }
+      add_text(out_, R"(,"scores":[)");
+    }
+    if (result_->kind == Kind::matrix) {
+      add_scores(query, ',');
+    } else {
+      add_json_hits(query);
+    }
+    if (ends_row()) {
+      out_.push_back(']');
+      add_text(out_, json_end);
+    }
+  }
+
+  // From within the first array to within the last.
+  void add_json_hits(std::size_t query) {
+    const auto add_array = [&](std::string_view opening, const auto& add_element) {
+      add_text(out_, opening);
+      for (std::size_t index = 0; index < result_->per_query; ++index) {
+        if (index > 0) {
+          out_.push_back(',');
+        }
+        add_element(hit(query, index));
+      }
+    };
+    add_array("", [&](similarity::Hit one) { add_number(out_, one.score); });
+    if (result_->kind == Kind::top) {
+      add_array(R"(],"candidates":[)",
+                [&](similarity::Hit one) { add_number(out_, one.candidate); });
+    }
+    if (result_->candidates->has_names()) {
+      add_array(R"(],"candidate_names":[)", [&](similarity::Hit one) {
+        add_json_string(out_, text_of(result_->candidates->names[one.candidate]));
+      });
+    }
   }
 
   const SimilarityResult* result_;
-  std::string* out_;
+  ScoreBlock block_;
+  OutputText out_;
 };
 
-void print_heading(const SimilarityResult& result) {
-  std::string heading = result.kind == Kind::matrix ? "query" : "query\tcandidate\tscore";
-  for (std::size_t index = 0; result.kind == Kind::matrix && index < result.per_query; ++index) {
-    heading += '\t' + label(*result.candidates, index);
-  }
-  fmt::print("{}\n", heading);
+// A block is some whole rows or, if rows may be cut, a stretch of a long one.
+template <class Write>
+void print_blocks(ScoreBlock whole, bool may_cut_rows, const Write& write) {
+  const std::size_t rows = scores_per_block / (whole.end + 4) + 1;
+  const std::size_t columns = may_cut_rows ? scores_per_block : whole.end;
+  ScoreBlock next = whole;
+  run_in_order(
+      [&]() -> std::optional<ScoreBlock> {
+        if (next.first_query == whole.end_query) {
+          return std::nullopt;
+        }
+        const ScoreBlock block{next.first_query, std::min(next.first_query + rows, whole.end_query),
+                               next.first, std::min(next.first + columns, whole.end)};
+        next.first = block.end == whole.end ? 0 : block.end;
+        next.first_query = next.first == 0 ? block.end_query : block.first_query;
+        return block;
+      },
+      write, [](const OutputText& text) { print_output(text); });
 }
 
 }  // namespace
 
-void print_similarity(Context& context, const SimilarityResult& result, Format format) {
-  if (format == Format::text) {
-    print_heading(result);
-  }
-  const std::size_t queries = result.queries->strings.count();
-  const std::size_t block_queries = scores_per_block / (result.per_query + 8) + 1;
-  std::vector<std::string> blocks(blocks_at_once);
-  for (std::size_t first = 0; first < queries; first += blocks_at_once * block_queries) {
-    const std::size_t count = std::min(blocks_at_once, (queries - first - 1) / block_queries + 1);
-    context.parallel_for(count, [&](std::size_t block) {
-      std::string text = std::move(blocks[block]);  // apart from its neighbours' cache line
-      text.clear();
-      Writer writer(result, text);
-      for (std::size_t query = first + block * block_queries;
-           query < std::min(queries, first + (block + 1) * block_queries); ++query) {
-        if (format == Format::text) {
-          writer.add_text(query);
-        } else {
-          writer.add_json(query, context.ran());
-        }
-      }
-      blocks[block] = std::move(text);
-    });
-    for (const std::string& block : std::span(blocks).first(count)) {
-      fmt::print("{}", block);
+void print_similarity(const SimilarityResult& result, Format format, Backend ran) {
+  const bool is_matrix = result.kind == Kind::matrix;
+  if (format == Format::text && result.first_query == 0) {
+    if (is_matrix) {
+      print_blocks({0, 1, 0, result.per_query}, true,
+                   [&](ScoreBlock block) { return ScoreWriter(result, block).heading(); });
+    } else {
+      fmt::print("query\tcandidate\tscore\n");
     }
   }
+  print_blocks({result.first_query, result.end_query, 0, result.per_query},
+               is_matrix || format == Format::text,
+               [&](ScoreBlock block) { return ScoreWriter(result, block).rows(format, ran); });
 }
 
 }  // namespace lockstep::cli

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <lockstep/context.hpp>
+#include <lockstep/backend.hpp>
 #include <lockstep/similarity_files.hpp>
 
 #include "cli/run_commands.hpp"
 
 namespace lockstep::cli {
 
+// Of the queries from `first_query` to `end_query`.
 struct SimilarityResult {
   enum class Kind : std::uint8_t { matrix, pairs, top };
 
@@ -14,11 +15,12 @@ struct SimilarityResult {
   const similarity::Records* queries;
   const similarity::Records* candidates;
   std::size_t per_query;
+  std::size_t first_query = 0, end_query = 0;
   std::vector<similarity::Score> scores{};
   std::vector<similarity::Hit> hits{};  // in place of the scores, for `top`
 };
 
-// Formats on the context's threads.
-void print_similarity(Context& context, const SimilarityResult& result, Format format);
+// Formats on every core. A table's heading comes with its first query.
+void print_similarity(const SimilarityResult& result, Format format, Backend ran);
 
 }  // namespace lockstep::cli

@@ -31,6 +31,10 @@ InputFile::InputFile(std::string path, PhaseLog* log)
   if (descriptor_ < 0) {
     throw_errno(path_);
   }
+  if (path_ == "-") {
+    // In a pipe of the usual size, the writer and the reader mostly wait for each other.
+    fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20);
+  }
 }
 
 InputFile::~InputFile() { close(descriptor_); }

@@ -37,8 +37,8 @@ TEST_F(ReaderLimit, Json) {
 
 TEST_F(ReaderLimit, Strings) {
   const std::string run = "$lockstep run similarity ";
-  expect_limit("yes ACGT | " + run + "-", "-: its text is over the limit of 64 MiB");
-  expect_limit("yes ACGT | gzip -1 | " + run + "-", "-: its text is over the limit of 64 MiB");
+  expect_limit("yes ACGTACGTA | " + run + "-", "-: its text is over the limit of 64 MiB");
+  expect_limit("yes ACGTACGTA | gzip -1 | " + run + "-", "-: its text is over the limit of 64 MiB");
   expect_limit("echo ACGT >a; truncate -s 9G a; " + run + "a", "a: the file is over the limit");
   expect_limit("yes '' | head -c 60M | " + run + "-", "its index, at 8 bytes a string, is over");
   expect_limit("yes [ | head -c 60M | " + run + "--input-format json -",

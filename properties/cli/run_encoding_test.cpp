@@ -81,6 +81,15 @@ TEST_F(RunEncoding, StreamsMoreThanItsMemoryAndPastFourGibibytes) {
   EXPECT_EQ(run.json_lines().at(0)["utf8_valid_up_to"], std::uint64_t{5} << 30) << run.err;
 }
 
+TEST_F(RunEncoding, ALargeFileKeepsItsTurnAndACharacterMayCrossItsParts) {
+  folder.write("a", "aab");
+  const Finished run = shell(
+      "(head -c 67108863 /dev/zero | tr '\\0' a; printf é) >big; lockstep run encoding a big a "
+      "--histogram");
+  const std::string small = "a: ascii\n  61: 2        62: 1      \n";
+  EXPECT_EQ(run.out, small + "big: utf-8\n  61: 67108863  a9: 1        c3: 1      \n" + small);
+}
+
 TEST_F(RunEncoding, AFullDiskIsAnError) {
   const Finished run = shell("lockstep run encoding - >/dev/full");
   EXPECT_EQ(run.status, 3);

@@ -155,10 +155,34 @@ TEST_F(RunSimilarity, WrongUsageNamesItsCause) {
   expect_refusal("lockstep run similarity - -", "only once");
 }
 
-TEST_F(RunSimilarity, AResultTooLargeForMemoryIsRefusedButItsTopIsNot) {
-  const Finished run = shell("seq 3000000 >many; lockstep run similarity many");
+TEST_F(RunSimilarity, ALongRowIsPrintedWhole) {
+  const Finished run = shell("seq 70000 >c; echo 7 >q; lockstep run similarity q c --format jsonl");
+  const Json scores = run.json_lines().at(0)["scores"];
+  ASSERT_EQ(scores.size(), 70'000);
+  EXPECT_EQ((Json{scores[6], scores[32'767], scores[32'768], scores[65'535]}), (Json{0, 4, 4, 5}));
+  EXPECT_EQ(out("q c | cut -f 1,2,32769-32770,70001-"),
+            "query\t1\t32768\t32769\t70000\n7\t1\t4\t4\t4\n");
+}
+
+TEST_F(RunSimilarity, PartsOfAMatrixKeepTheirQueries) {
+  EXPECT_EQ(
+      shell("seq 2200 | lockstep run similarity - | cut -f 1,2,2201 | sed -n '1,2p;2201,$p'").out,
+      "query\t1\t2200\n1\t0\t4\n2200\t4\t0\n");
+  expect_refusal("(seq 2200; printf '\\377') | lockstep run similarity - --utf8",
+                 "line 2201: invalid UTF-8");
+}
+
+TEST_F(RunSimilarity, LinesMayCrossTheReadersBuffers) {
+  folder.write("long.fa",
+               ">a\n" + std::string(600'000, 'A') + "\r\n>b\r\n" + std::string(262'000, 'C'));
+  EXPECT_EQ(out("q.txt long.fa"), "query\ta\tb\nkitten\t600000\t262000\nflaw\t600000\t262000\n");
+}
+
+TEST_F(RunSimilarity, OnlyAResultThatMustBeHeldWholeCanBeTooLargeForMemory) {
+  const Finished run = shell("seq 3000000 >many; lockstep run similarity many --top 3000000");
   EXPECT_EQ(run.status, 3);
-  EXPECT_THAT(run.err, HasSubstr("too large for memory; --top K"));
+  EXPECT_THAT(run.err, HasSubstr("too large for memory; use a smaller --top"));
+  EXPECT_EQ(shell("lockstep run similarity many | head -2 | cut -f 1,11").out, "query\t10\n1\t1\n");
   // The matrix would take 1.4 GB.
   EXPECT_EQ(
       shell("seq 120 >few; ulimit -d 1000000; lockstep run similarity few many --top 1 | tail -1")
