@@ -1,20 +1,21 @@
 // Small files are scanned side by side, one on each core. Anything else is streamed through all.
 #include <fmt/format.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <system_error>
 
 #include <lockstep/input_file.hpp>
 #include <lockstep/scan.hpp>
 
-#include "cli/file_walk.hpp"
+#include "cli/file_pipeline.hpp"
 #include "cli/mapped_file.hpp"
 #include "cli/scan_lines.hpp"
 #include "cli/terminal.hpp"
 #include "cli/text_head.hpp"
+#include "cli/text_output.hpp"
 #include "gpu/runtime/size_limit.hpp"
 
 namespace lockstep::cli {
@@ -22,11 +23,12 @@ namespace {
 
 namespace fs = std::filesystem;
 using scan::ByteView;
+using ScanOutput = std::optional<std::string>;  // none, if the file waits to be streamed
+using ScanJob = FileJob<ScanOutput>;
 
 constexpr std::size_t small_bytes = std::size_t{256} << 10;
-constexpr std::size_t group_files = 256;
-// Once a group has this much to print, the rest of its files are streamed.
-constexpr std::size_t group_output_bytes = std::size_t{64} << 20;
+// While this much waits to be printed, small files are streamed too.
+constexpr std::size_t most_held_bytes = std::size_t{64} << 20;
 constexpr std::size_t mark_bytes = 4;
 // The tokens of what is held back can take 25 times its room.
 constexpr unsigned held_parts_of_memory = 32;
@@ -61,12 +63,6 @@ ByteView read_head(InputFile& file, std::span<std::uint8_t> room) {
              : room.first(head.size() + file.read(room.subspan(head.size())).size());
 }
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
-    throw std::system_error(errno, std::generic_category(), "cannot write the output");
-  }
-}
-
 class FileScanner {
  public:
   explicit FileScanner(const RunScanOptions& options)
@@ -81,30 +77,29 @@ class FileScanner {
     scan::find(context_, pattern_, ByteView());  // a refusal comes once, and not for each file
   }
 
-  // Returns whether every file could be scanned.
-  bool scan(std::vector<FileWalk::Entry>& entries) {
-    std::vector<std::optional<std::string>> outputs(entries.size());
-    held_bytes_ = 0;
-    context_.parallel_for(entries.size(), [&](std::size_t index) {
-      entries[index].attempt([&] { outputs[index] = scan_if_small(entries[index].path); });
-    });
-    bool all_read = true;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-      if (auto& output = outputs[index]) {
-        print(*output);
-      } else if (!entries[index].attempt([&] { scan_large(entries[index].path); })) {
-        std::fflush(stdout);
-        complain(entries[index].error);
-        all_read = false;
-      }
+  void scan_small(std::span<ScanJob> group) {
+    const auto scan = [&](ScanJob& job) {
+      job.attempt([&] { job.result = scan_if_small(job.path); });
+    };
+    if (group.size() == 1) {
+      scan(group.front());  // and starts no thread
+    } else {
+      tbb::parallel_for_each(group.begin(), group.end(), scan);
     }
-    show_notices(context_);
-    std::ranges::for_each(workers_, show_notices);
-    return all_read;
+  }
+
+  void show(ScanJob& job) {
+    if (const auto output = std::exchange(job.result, std::nullopt)) {
+      print_output(*output);
+      held_bytes_ -= output->size();
+    } else {
+      scan_large(job.path);
+      show_notices(context_);
+    }
   }
 
  private:
-  std::optional<std::string> scan_if_small(const std::string& path) {
+  ScanOutput scan_if_small(const std::string& path) {
     if (std::error_code ignored;
         prints_to_a_file_ &&
         fs::equivalent(path == "-" ? "/dev/stdin" : path, "/dev/stdout", ignored)) {
@@ -112,12 +107,13 @@ class FileScanner {
     }
     if (std::error_code not_regular; path == "-" ||
                                      fs::file_size(path, not_regular) > small_bytes ||
-                                     held_bytes_ > group_output_bytes) {
+                                     held_bytes_ > most_held_bytes) {
       return std::nullopt;
     }
     std::string out;
     scan_whole(workers_.local(), path, read_file(path),
                [&](std::string_view text) { out += text; });
+    show_notices(workers_.local());
     held_bytes_ += out.size();
     return out;
   }
@@ -136,7 +132,7 @@ class FileScanner {
   void scan_large(const std::string& path) {
     const bool is_regular = is_regular_file(path);
     if (pattern_.needs_whole_input() || (is_regular && pattern_.pairs_brackets())) {
-      scan_whole(context_, path, MappedFile(path).bytes(), print);
+      scan_whole(context_, path, MappedFile(path).bytes(), print_output);
     } else {
       stream(path, is_regular);
     }
@@ -153,7 +149,7 @@ class FileScanner {
     InputFile file(path);
     ByteView part = read_head(file, rooms[0].first(mark_bytes));
     std::size_t mark = check_head(path, part);
-    ScanLines lines(*options_, context_, path, mark, print);
+    ScanLines lines(*options_, context_, path, mark, print_output);
     scan::Scanner scanner(context_, pattern_);
     const auto show = [&](const std::vector<scan::Span>& spans) {
       lines.add(spans, scanner.kept(), scanner.kept_from(), scanner.decided());
@@ -188,19 +184,12 @@ class FileScanner {
 }  // namespace
 
 Status run_scan(const RunScanOptions& options) {
+  buffer_output();
   FileScanner scanner(options);
-  FileWalk walk(options.paths.empty() ? std::vector<std::string>{"-"} : options.paths);
-  bool all_read = true;
-  std::vector<FileWalk::Entry> group;
-  for (auto entry = walk.next(); entry;) {
-    group.push_back(std::move(*entry));
-    entry = walk.next();
-    if (!entry || group.size() == group_files) {
-      all_read = scanner.scan(group) && all_read;
-      group.clear();
-    }
-  }
-  return all_read ? Status::passed : Status::bad_input;
+  return run_on_files<ScanOutput>(
+      options.paths.empty() ? std::vector<std::string>{"-"} : options.paths,
+      [&](std::span<ScanJob> group) { scanner.scan_small(group); },
+      [&](ScanJob& job) { scanner.show(job); });
 }
 
 }  // namespace lockstep::cli

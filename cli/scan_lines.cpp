@@ -9,6 +9,7 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "cli/text_output.hpp"
 #include "gpu/runtime/utf8.hpp"
 #include "oracles/json_text.hpp"
 
@@ -31,8 +32,8 @@ bool wants_colour() {
 
 // Writes into room that is known to suffice.
 struct Pen {
-  void put(std::string_view text) { at = std::ranges::copy(text, at).out; }
-  void put(std::uint64_t number) { at = fmt::format_to(at, FMT_COMPILE("{}"), number); }
+  void put(std::string_view text) { at = put_text(at, text); }
+  void put(std::uint64_t number) { at = put_number(at, number); }
   template <class... Parts>
   void put_all(const Parts&... parts) {
     (put(parts), ...);

@@ -1,8 +1,11 @@
 // The host's side of one window, on one thread.
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
+
 #include <memory>
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "workloads/scan/host_listing.hpp"
 #include "workloads/scan/host_readings.hpp"
 #include "workloads/scan/host_screen.hpp"
@@ -16,18 +19,18 @@ template <class T>
 class Room {
  public:
   T* take(std::size_t count) {
-    if (count > capacity_) {
-      values_.reset();
-      capacity_ = 0;
-      values_ = std::make_unique_for_overwrite<T[]>(count + count / 8);
-      capacity_ = count + count / 8;
+    if (count > values_.size()) {
+      values_ = Values();
+      reserve_in_huge_pages(values_, count + count / 8);
+      values_.resize(values_.capacity());
     }
-    return values_.get();
+    return values_.data();
   }
 
  private:
-  std::unique_ptr<T[]> values_;
-  std::size_t capacity_ = 0;
+  using Values = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
+
+  Values values_;
 };
 
 class Engine {

@@ -9,12 +9,14 @@
 namespace lockstep::scan {
 namespace {
 
+constexpr std::size_t first_batch_bytes = std::size_t{1} << 20;
 constexpr std::size_t batch_bytes = std::size_t{256} << 20;
 
-// Calls take(spans) for about `step` bytes at a time, until it returns false.
+// Calls take(spans) until it returns false, for about `step` bytes at first and then up to
+// `most_step` at a time.
 template <class Take>
 void scan_from_host(Context& context, Call& call, const Compiled& pattern, Offset step,
-                    const Take& take) {
+                    Offset most_step, const Take& take) {
   Input input = call.host_input();
   if (call.backend() == Backend::reference) {
     take(reference::find(pattern.tree, input.bytes, reference::lex(input.bytes)));
@@ -25,6 +27,7 @@ void scan_from_host(Context& context, Call& call, const Compiled& pattern, Offse
   for (Offset end = 0; end < input.end() && !cursor.is_over;) {
     end = source.cut_from(end + std::min(std::max(step, end - cursor.offset), input.end() - end),
                           input.end());
+    step = std::min(4 * step, most_step);
     Found found = advance(context, call.backend(), source, cursor, end);
     cursor = found.next;
     cursor.is_over = !take(std::move(found.spans)) || cursor.is_over;
@@ -33,7 +36,7 @@ void scan_from_host(Context& context, Call& call, const Compiled& pattern, Offse
 
 void scan(Context& context, Call& call, const Compiled& pattern, ByteView text) {
   if (text.empty() || !call.is_on_device() || !gpu::is_resident(context, text)) {
-    scan_from_host(context, call, pattern, text.size(), [&](std::vector<Span> spans) {
+    scan_from_host(context, call, pattern, text.size(), text.size(), [&](std::vector<Span> spans) {
       call.add(std::move(spans));
       return true;
     });
@@ -75,7 +78,7 @@ void find_each(Context& context, const Pattern& pattern, ByteView text,
   Context::require_host_memory(std::as_bytes(text));
   Call call(context, pattern.compiled(), text);
   const Offset step = 16 * std::min(context.chunk_bytes_or(batch_bytes), batch_bytes / 16);
-  scan_from_host(context, call, pattern.compiled(), step, take);
+  scan_from_host(context, call, pattern.compiled(), std::min(step, first_batch_bytes), step, take);
 }
 
 }  // namespace lockstep::scan

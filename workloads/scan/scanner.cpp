@@ -1,5 +1,6 @@
 #include <lockstep/scan.hpp>
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "workloads/scan/call.hpp"
 #include "workloads/scan/text_source.hpp"
 
@@ -48,6 +49,9 @@ struct Scanner::State {
     }
     bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(needed_from - origin));
     origin = needed_from;
+    if (bytes.size() + part.size() > bytes.capacity()) {
+      reserve_in_huge_pages(bytes, 2 * (bytes.size() + part.size()));
+    }
     bytes.insert(bytes.end(), part.begin(), part.end());
   }
 

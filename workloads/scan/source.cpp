@@ -5,6 +5,7 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "workloads/scan/brackets.hpp"
 
 namespace lockstep::scan {
@@ -68,7 +69,7 @@ class Side {
       count += stretch.found.spans.size() + 1;
     }
     Found all = std::move(stretches.front().found);
-    all.spans.reserve(count - 1);
+    reserve_in_huge_pages(all.spans, count - 1);
     Offset end = stretches.front().to;
     for (std::size_t index = 1; index < stretches.size() && !all.next.is_waiting; ++index) {
       Stretch& stretch = stretches[index];
