@@ -17,6 +17,7 @@ lockstep_add_kernels(lockstep_similarity_kernels
   similarity/sweep_local.cu similarity/symbols.cu similarity/top.cu)
 lockstep_add_kernels(lockstep_scan_kernels scan/lexer.cu scan/matcher.cu scan/readings.cu)
 lockstep_add_kernels(lockstep_trace_kernels
-  trace/candidates.cu trace/cells.cu trace/digests.cu trace/windows.cu)
+  trace/baselines.cu trace/candidates.cu trace/cells.cu trace/digests.cu trace/drifts.cu
+  trace/windows.cu)
 lockstep_add_kernels(lockstep_directives_kernels
   directives/conditions.cu directives/lexer.cu directives/nesting.cu)

@@ -59,7 +59,9 @@ add_executable(lockstep_tests
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp
+  trace/large_input_test.cpp
   trace/library_test.cpp
+  trace/long_files_test.cpp
   trace/published_test.cpp
   wrong/caught_test.cpp)
 target_link_libraries(lockstep_tests PRIVATE

@@ -83,8 +83,9 @@ find_package(date REQUIRED)
 # libcsv is under the LGPL, so only its shared library will do.
 find_library(CSV_LIBRARY libcsv${CMAKE_SHARED_LIBRARY_SUFFIX} REQUIRED)
 add_library(lockstep_trace_files STATIC
-  trace/files.cpp trace/iso_time.cpp trace/json_pieces.cpp trace/read_csv.cpp trace/read_spans.cpp
-  trace/read_table.cpp trace/spacing.cpp)
+  trace/csv_fields.cpp trace/files.cpp trace/iso_time.cpp trace/json_cutter.cpp
+  trace/json_pieces.cpp trace/line_reader.cpp trace/read_csv.cpp trace/read_spans.cpp
+  trace/read_table.cpp trace/readers.cpp trace/spacing.cpp trace/text_blocks.cpp)
 add_library(lockstep::trace_files ALIAS lockstep_trace_files)
 target_link_libraries(lockstep_trace_files
   PUBLIC lockstep::trace

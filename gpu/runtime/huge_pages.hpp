@@ -2,13 +2,21 @@
 
 #include <sys/mman.h>
 
-#include <cstdint>
+#include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace lockstep {
 
 // Touching a large array for the first time takes longer than filling it, unless its pages are
 // huge.
+inline void prefer_huge_pages(void* first, std::size_t bytes) {
+  constexpr std::size_t page_bytes = std::size_t{2} << 20;
+  if (std::align(page_bytes, page_bytes, first, bytes) != nullptr) {
+    madvise(first, bytes / page_bytes * page_bytes, MADV_HUGEPAGE);
+  }
+}
+
 template <class T, class Allocator>
 void reserve_in_huge_pages(std::vector<T, Allocator>& array, std::size_t count) {
   if (count <= array.capacity()) {
@@ -16,12 +24,7 @@ void reserve_in_huge_pages(std::vector<T, Allocator>& array, std::size_t count) 
   }
   std::vector<T, Allocator> larger;
   larger.reserve(count);
-  constexpr std::uintptr_t page = 2 << 20;
-  const auto begin = reinterpret_cast<std::uintptr_t>(larger.data());
-  const std::uintptr_t first = (begin + page - 1) / page * page;
-  if (const std::uintptr_t end = (begin + count * sizeof(T)) / page * page; end > first) {
-    madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
-  }
+  prefer_huge_pages(larger.data(), count * sizeof(T));
   larger.assign(array.begin(), array.end());
   array.swap(larger);
 }

@@ -1,4 +1,5 @@
 // Runs of flagged cells are ranked by where they start, and a warp then sums up each.
+#include "gpu/runtime/for_each.cuh"
 #include "gpu/runtime/prefix_sum.cuh"
 #include "gpu/trace/places.cuh"
 
@@ -66,24 +67,96 @@ __device__ RunSummary over_warp(RunSummary own) {
   return own;
 }
 
-// The whole warp must call.
-__device__ Candidate candidate_from(const Job& job, const Located& start) {
-  const Contract& contract = job.terms.contract;
-  RunSummary own;
-  std::uint32_t length = 0;
-  for (unsigned taken = gpu::warp_lanes; taken == gpu::warp_lanes; length += taken) {
-    const std::uint64_t step = std::uint64_t{length} + gpu::lane_index();
-    const bool is_flagged = start.at.window + step < contract.windows &&
-                            job.cells.is_flagged(contract, start.at.cell + step);
-    const unsigned stops = ~__ballot_sync(gpu::all_lanes, is_flagged);
-    taken = stops == 0 ? gpu::warp_lanes : lowest_bit(stops);
-    if (gpu::lane_index() < taken) {
-      own.add(job.cells.summary(job.terms, start.catalog,
-                                {start.at.cell + step, start.at.entity,
-                                 static_cast<std::uint32_t>(start.at.window + step)}));
+// Sums up a run from its start. The whole warp must call each.
+class RunWalk {
+ public:
+  __device__ RunWalk(const Job& job, std::uint64_t cell)
+      : job_(&job), start_(job, cell), end_(start_.at.window) {}
+
+  // Returns whether the run goes on as far as that window.
+  __device__ bool take_cells(std::uint64_t limit) {
+    const auto cell_at = [&](std::uint64_t window) {
+      return start_.at.cell - start_.at.window + window;
+    };
+    extend(
+        1, limit,
+        [&](std::uint64_t window) {
+          return job_->cells.is_flagged(job_->terms.contract, cell_at(window));
+        },
+        [&](std::uint64_t window) {
+          return job_->cells.summary(
+              job_->terms, start_.catalog,
+              {cell_at(window), start_.at.entity, static_cast<std::uint32_t>(window)});
+        });
+    return end_ == limit;
+  }
+
+  // From the start of one.
+  __device__ void take_stretches() {
+    const std::uint64_t step = job_->stretch_windows();
+    const Stretch* const row = job_->long_rows.stretches + start_.row * job_->row_stretches();
+    extend(
+        step, job_->terms.contract.windows,
+        [&](std::uint64_t window) { return row[quotient(window, step)].is_flagged; },
+        [&](std::uint64_t window) { return row[quotient(window, step)].summary; });
+  }
+
+  [[nodiscard]] __device__ std::uint64_t end() const { return end_; }
+  [[nodiscard]] __device__ RunSummary summary() const { return over_warp(own_); }
+  [[nodiscard]] __device__ Candidate candidate() const {
+    return summary().candidate(job_->terms, start_.at,
+                               static_cast<std::uint32_t>(end_ - start_.at.window));
+  }
+
+ private:
+  template <class IsFlagged, class SummaryAt>
+  __device__ void extend(std::uint64_t step, std::uint64_t limit, const IsFlagged& is_flagged,
+                         const SummaryAt& summary_at) {
+    for (unsigned taken = gpu::warp_lanes; taken == gpu::warp_lanes; end_ += taken * step) {
+      const std::uint64_t window = end_ + gpu::lane_index() * step;
+      const unsigned stops =
+          ~__ballot_sync(gpu::all_lanes, window + step <= limit && is_flagged(window));
+      taken = stops == 0 ? gpu::warp_lanes : lowest_bit(stops);
+      if (gpu::lane_index() < taken) {
+        own_.add(summary_at(window));
+      }
     }
   }
-  return over_warp(own).candidate(job.terms, start.at, length);
+
+  const Job* job_;
+  Located start_;
+  std::uint64_t end_;
+  RunSummary own_;  // this lane's part
+};
+
+struct SumUpStretch {
+  __device__ void operator()(std::uint64_t thread) const {
+    const std::uint64_t stretch = thread / gpu::warp_lanes;
+    const std::uint64_t row = quotient(stretch, job.row_stretches());
+    const std::uint64_t window = (stretch - row * job.row_stretches()) * job.stretch_windows();
+    RunWalk walk(job, row * job.terms.contract.windows + window);
+    const bool is_flagged = walk.take_cells(window + job.stretch_windows());
+    const RunSummary summary = walk.summary();
+    if (gpu::lane_index() == 0) {
+      job.long_rows.stretches[stretch] = {summary, is_flagged};
+    }
+  }
+  Job job;
+};
+
+// The whole warp must call.
+__device__ Candidate candidate_from(const Job& job, std::uint64_t cell) {
+  const std::uint64_t windows = job.terms.contract.windows;
+  RunWalk walk(job, cell);
+  if (job.has_long_rows()) {
+    const std::uint64_t step = job.stretch_windows();
+    if (!walk.take_cells(min(windows, (quotient(walk.end(), step) + 1) * step))) {
+      return walk.candidate();
+    }
+    walk.take_stretches();
+  }
+  walk.take_cells(windows);
+  return walk.candidate();
 }
 
 constexpr unsigned threads = 128;
@@ -95,7 +168,7 @@ __global__ void __launch_bounds__(threads) candidates_kernel(const __grid_consta
     const Located start(job, job.run_starts[run]);
     const std::uint64_t place = job.kept_before[start.row] + (run - job.found_before[start.row]);
     if (place < job.kept_before[start.row + 1]) {
-      const Candidate candidate = candidate_from(job, start);
+      const Candidate candidate = candidate_from(job, start.at.cell);
       if (gpu::lane_index() == 0) {
         job.candidates[place] = candidate;
       }
@@ -111,6 +184,7 @@ void find_candidates(gpu::Stream& stream, gpu::Workspace& workspace, const Job& 
   gpu::prefix_sum(
       stream, workspace, job.rows(),
       CapRows{contract.cap, contract.entities, job.found_before, job.kept_before, job.tallies});
+  gpu::for_each(stream, job.rows() * job.row_stretches() * gpu::warp_lanes, SumUpStretch{job});
   gpu::launch<candidates_kernel>(
       stream, {gpu::blocks_for(stream, job.cells.count, {threads, UINT64_MAX, 12}), threads}, job);
 }

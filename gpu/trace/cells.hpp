@@ -8,13 +8,17 @@ namespace lockstep::trace {
 inline constexpr unsigned max_variants = 13;
 inline constexpr unsigned hit_share = fixed_one / 16;
 
+LOCKSTEP_INLINE unsigned variants_of(Profile profile) {
+  return divide_up(static_cast<unsigned>(profile), 16U);
+}
+
 // A contract with its grid, and what follows from it.
 struct Terms {
   [[nodiscard]] LOCKSTEP_INLINE std::uint64_t grid_cells() const {
     return contract.entities * contract.windows;
   }
   [[nodiscard]] LOCKSTEP_INLINE unsigned variant_count() const {
-    return divide_up(static_cast<unsigned>(contract.profile), 16U);
+    return variants_of(contract.profile);
   }
   // It is past the grid's last if the time lies outside.
   [[nodiscard]] LOCKSTEP_INLINE std::uint64_t window_at(std::uint64_t ts_ns) const {
@@ -27,7 +31,7 @@ struct Terms {
   // Most cells can be seen to fire no motif but the clean one: they have no errors, norm and drift
   // are at most the variant's `calm`, and no norm of the last `reach` windows exceeds `calm_past`.
   std::array<Fixed, max_variants> calm;
-  Fixed calm_past;
+  Fixed least_calm, calm_past;
   unsigned reach;
 };
 
@@ -99,29 +103,48 @@ struct Cells {
     return (norms[cell] = norm_of(terms.contract, residual)) == INT32_MAX;
   }
 
-  LOCKSTEP_INLINE void detect(const Terms& terms, const Place& at) const {
-    const unsigned variants = terms.variant_count();
-    const auto bits = static_cast<unsigned>(terms.contract.profile);
-    const Past own_past = past(at);
+  [[nodiscard]] LOCKSTEP_INLINE bool has_calm_past(const Terms& terms, const Place& at) const {
     Fixed peak = 0;
     for (unsigned back = 0; back < std::min(terms.reach - 1, at.window) + 1; ++back) {
-      peak = std::max(peak, own_past.norm(back));
+      peak = std::max(peak, past(at).norm(back));
     }
-    const bool may_be_calm = peak <= terms.calm_past && residuals[at.cell].errors <= 0;
+    return peak <= terms.calm_past;
+  }
+
+  // The profile is the contract's, given apart so that it may be a constant.
+  LOCKSTEP_INLINE void detect(const Terms& terms, Profile profile, const Place& at,
+                              bool is_past_calm) const {
+    const unsigned variants = variants_of(profile);
+    const auto bits = static_cast<unsigned>(profile);
+    const Past own_past = past(at);
+    const bool may_be_calm = is_past_calm && residuals[at.cell].errors <= 0;
     const Fixed level = std::max(own_past.norm(), own_past.drift());
     const Fixed unrest = std::max(level, own_past.jump());
+    const auto if_calm = [&](unsigned variant) {
+      return static_cast<unsigned>(unrest <= terms.variants[variant].clean) * clean_motif;
+    };
     unsigned all = 0;
-    for (unsigned variant = 0; variant < variants; ++variant) {
-      const Thresholds& limits = terms.variants[variant];
-      unsigned own = static_cast<unsigned>(unrest <= limits.clean) * clean_motif;
-      if (!may_be_calm || level > terms.calm[variant]) {
-        own = motifs_of(own_past, residuals[at.cell], limits, terms.contract.noise_gate) &
-              (15 * variants + variant < bits ? ~0U : ~transient_motif);
-      }
+    const auto set = [&](unsigned variant, unsigned own) {
       motifs[variant * count + at.cell] = own;
       all |= own;
+    };
+    if (may_be_calm && level <= terms.least_calm) {
+      for (unsigned variant = 0; variant < variants; ++variant) {
+        set(variant, if_calm(variant));
+      }
+    } else {
+      for (unsigned variant = 0; variant < variants; ++variant) {
+        set(variant, may_be_calm && level <= terms.calm[variant]
+                         ? if_calm(variant)
+                         : motifs_of(own_past, residuals[at.cell], terms.variants[variant],
+                                     terms.contract.noise_gate) &
+                               (15 * variants + variant < bits ? ~0U : ~transient_motif));
+      }
     }
-    hits[at.cell] = bit_count(terms.contract.count_clean ? all : all & ~clean_motif);
+    // A CPU's count of bits may be a call.
+    const unsigned alarms = all & ~clean_motif;
+    hits[at.cell] = (alarms == 0 ? 0 : bit_count(alarms)) +
+                    (terms.contract.count_clean ? all / clean_motif % 2 : 0);
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Fixed recent(const Place& at) const {

@@ -6,11 +6,6 @@
 namespace lockstep::trace {
 namespace {
 
-// The stages from `first` to just before `end`.
-struct Stages {
-  unsigned first, end;
-};
-
 constexpr unsigned record_threads = 128;
 
 // A block writes some cells' records in shared memory, and copies them out in whole lines.
@@ -171,19 +166,21 @@ void hash(gpu::Stream& stream, const Job& job, Stages stages) {
   }
 }
 
-void digest(gpu::Stream& stream, const Job& job) {
+void digest(gpu::Stream& stream, const Job& job, Stages all) {
   const auto in_phase = [&](const char* name, const auto& step, Stages stages) {
     const gpu::Phase phase(stream, name);
     step(stream, job, stages);
   };
   if (job.is_fused) {
-    in_phase("records", write_records, {0, Job::stage_count});
-    in_phase("digests", hash, {0, Job::stage_count});
+    if (all.end > 1) {
+      in_phase("records", write_records, all);
+    }
+    in_phase("digests", hash, all);
     return;
   }
   // The consensus is worked out as its records are written.
   constexpr std::array writing{"", "window", "residual", "sign", "detector", "consensus"};
-  for (unsigned index = 0; index < Job::stage_count; ++index) {
+  for (unsigned index = all.first; index < all.end; ++index) {
     const StageBytes& own = job.stages[static_cast<Stage>(index)];
     if (own.bytes != nullptr) {
       in_phase(writing.at(index), write_records, {index, index + 1});

@@ -23,6 +23,29 @@ struct Located {
   Place at;
 };
 
+// Tiles are numbered row by row. A short row is one tile.
+struct Tile {
+  __device__ Tile(const Job& job, std::uint64_t index)
+      : row(quotient(index, job.row_tiles)),
+        window((index - row * job.row_tiles) * job.tile_windows),
+        cell(row * job.terms.contract.windows + window),
+        size(static_cast<unsigned>(min(job.tile_windows, job.terms.contract.windows - window))) {}
+
+  std::uint64_t row, window, cell;
+  unsigned size;
+};
+
+__device__ inline Level checked_level(const Job& job, std::uint64_t cell) {
+  const Window window = job.cells.windows[cell];
+  if (is_possible(window)) {
+    return level_of(window);
+  }
+  const std::uint64_t catalog = cell / job.terms.grid_cells();
+  atomicMax(&job.tallies[catalog].not_first_fault,
+            ~static_cast<unsigned long long>(cell % job.terms.grid_cells()));
+  return {};
+}
+
 __device__ inline std::uint64_t catalog_of_input_leaf(const Job& job, std::uint64_t leaf) {
   return gpu::first_not_before(std::uint64_t{0}, job.catalogs - 1, [&](std::uint64_t catalog) {
     return job.starts[catalog + 1].leaf <= leaf;

@@ -28,9 +28,8 @@ LOCKSTEP_INLINE unsigned record_bytes(const Contract& contract, Stage stage) {
 }
 
 // Byte by byte, since not every size of it is a multiple of four.
-LOCKSTEP_INLINE void write_detector_record(const Terms& terms, const Cells& cells, const Place& at,
-                                           std::uint8_t* out) {
-  const unsigned size = record_bytes(terms.contract, Stage::detector);
+LOCKSTEP_INLINE void write_detector_record(const Cells& cells, const Place& at, unsigned variants,
+                                           unsigned size, std::uint8_t* out) {
   const auto put = [&](std::uint64_t value, unsigned bytes) {
     for (unsigned byte = 0; byte < bytes; ++byte) {
       *out++ = static_cast<std::uint8_t>(value >> 8 * byte);
@@ -44,13 +43,17 @@ LOCKSTEP_INLINE void write_detector_record(const Terms& terms, const Cells& cell
   } else {
     put(at.window | std::uint64_t{at.entity} << 32, 8);
   }
-  const unsigned variants = terms.variant_count();
   std::array<std::uint64_t, 4> wide{};
   std::uint64_t clean = 0;  // apart, since whether a cell is clean cannot be foreseen
+  unsigned all = 0;
   for (unsigned variant = 0; variant < variants; ++variant) {
     const unsigned motifs = cells.motifs[variant * cells.count + at.cell];
     clean |= std::uint64_t{motifs / clean_motif % 2} << variant;
-    for (unsigned left = motifs & ~clean_motif; left != 0; left &= left - 1) {
+    all |= motifs;
+  }
+  for (unsigned variant = 0; (all & ~clean_motif) != 0 && variant < variants; ++variant) {
+    for (unsigned left = cells.motifs[variant * cells.count + at.cell] & ~clean_motif; left != 0;
+         left &= left - 1) {
       const unsigned bit = lowest_bit(left) * variants + variant;
       for (unsigned word = 0; word < wide.size(); ++word) {
         wide[word] |= std::uint64_t{bit / 64 == word} << bit % 64;
@@ -89,9 +92,9 @@ LOCKSTEP_INLINE void write_record(const Terms& terms, const Cells& cells, Stage 
     const unsigned hits = cells.hits[at.cell];
     put(hits, past.norm(), past.drift(), past.jump(), cells.recent(at), hits * hit_share);
   } else {
-    write_detector_record(terms, cells, at,
-                          reinterpret_cast<std::uint8_t*>(records) +
-                              std::size_t{index} * record_bytes(terms.contract, stage));
+    const unsigned size = record_bytes(terms.contract, stage);
+    write_detector_record(cells, at, terms.variant_count(), size,
+                          reinterpret_cast<std::uint8_t*>(records) + std::size_t{index} * size);
   }
 }
 

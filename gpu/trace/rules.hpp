@@ -51,7 +51,7 @@ LOCKSTEP_INLINE Baseline learned_baseline(const Median& median) {
   const std::uint32_t mean_us = median([](Level level) { return level.mean_us; });
   const std::uint32_t rate = median([](Level level) { return level.rate; });
   const std::int64_t spread_us = median([=](Level level) {
-    return std::max(level.mean_us, mean_us) - std::min(level.mean_us, mean_us);
+    return static_cast<std::uint32_t>(std::abs(std::int64_t{level.mean_us} - mean_us));
   });
   return {mean_us, rate, std::max({2 * spread_us, std::int64_t{mean_us / 16}, std::int64_t{1}})};
 }

@@ -15,9 +15,7 @@ __global__ void __launch_bounds__(threads)
     bounds_kernel(std::span<const Event> events, Bounds* all) {
   Bounds own{};
   for (Wide index = gpu::grid_thread_index(); index < events.size(); index += gpu::grid_threads()) {
-    const Event event = events[index];
-    own = {max(own.last_ns, Wide{event.ts_ns}), max(own.not_first_ns, ~Wide{event.ts_ns}),
-           max(own.last_entity, Wide{event.entity()})};
+    own.add(events[index]);
   }
   const auto raise = [](Wide* most, Wide value) {
     value = gpu::warp_reduce(value, [](Wide a, Wide b) { return max(a, b); });
@@ -125,7 +123,7 @@ __global__ void __launch_bounds__(threads) windows_kernel(const __grid_constant_
     first_outside = gpu::warp_min(first_outside);
     if (gpu::lane_index() == 0) {
       atomicAdd(&job.tallies[catalog].outside, Wide{outside});
-      atomicMax(&job.tallies[catalog].not_first_fault, ~Wide{first_outside});
+      atomicMax(&job.tallies[catalog].not_first_fault, ~Wide{job.earlier_events + first_outside});
     }
   }
 }

@@ -142,7 +142,7 @@ std::vector<Route<TraceInput>> TraceAdapter::routes() {
   add("callers-stream", Side::device, {.memory = Memory::managed, .has_callers_stream = true});
   add("graph", Side::device, {.memory = Memory::device, .options = {.replays_graph = true}});
   add("separate", Side::device, {.memory = Memory::device, .options = {.fuses_stages = false}});
-  add("device-roots", Side::device, {.memory = Memory::device}, {.chunk_bytes = 1});
+  add("small-pieces", Side::device, {}, {.chunk_bytes = 4096});
 
   add("shared", Side::both, {});
   add("shared-every-stage", Side::both, {.given = Given::full_events, .options = every_stage});

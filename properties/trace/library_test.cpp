@@ -50,12 +50,11 @@ TEST_P(TraceLibrary, WhatIsOutOfRangeIsRefusedByName) {
 TEST_P(TraceLibrary, ABadBatchOrWindowIsRefused) {
   const Contract grid{.entities = 1, .windows = 2};
   const std::vector<Event> events(3);
-  for (const std::vector<std::uint64_t>& offsets :
-       {std::vector<std::uint64_t>{}, {0, 4}, {2, 1, 3}}) {
-    expect_refusal(grid, {std::span(events), offsets}, "one more offset than catalogs");
-  }
-  expect_refusal({}, {std::span(events), std::vector<std::uint64_t>{0, 1, 3}},
-                 "a batch needs a grid");
+  using Offsets = std::vector<std::uint64_t>;
+  expect_refusal(grid, {std::span(events), Offsets{}}, "one more offset than catalogs");
+  expect_refusal(grid, {std::span(events), Offsets{0, 4}}, "is 4, past the end of 3 events");
+  expect_refusal(grid, {std::span(events), Offsets{2, 1, 3}}, "offsets[1] is 1, less than");
+  expect_refusal({}, {std::span(events), Offsets{0, 1, 3}}, "a batch needs a grid");
   const std::vector<Window> windows{{1, 1, 5}, {}, {}, {1, 2, 5}};
   expect_refusal(grid, {std::span(windows).first(3)}, "whole grids");
   expect_refusal(grid, {std::span(windows)}, "catalog 1: window 1 has more errors");

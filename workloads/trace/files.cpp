@@ -28,29 +28,12 @@ std::string_view name(InputFormat format) {
   return std::array{"json", "csv", "tsv"}.at(static_cast<std::size_t>(format));
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t most_bytes = 60;
-  return fmt::format("{:?}{}", text.substr(0, most_bytes), text.size() > most_bytes ? "..." : "");
-}
-
-void for_each_line(TextFile& text, const std::function<void(std::string_view)>& take) {
-  std::string line;
-  for (std::uint64_t number = 1; text.sgetc() != EOF; ++number) {
-    line.clear();
-    text.read_line(line);
-    try {
-      take(line);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("line {}: {}", number, error.what()));
-    }
-  }
-}
-
 Recording read_recording(const std::string& path, std::optional<InputFormat> format) {
   try {
     TextFile text(path);
     constexpr std::array readers{read_spans, read_csv, read_table};
-    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(text);
+    return readers.at(static_cast<std::size_t>(format ? *format : format_of(path, text)))(
+        text, known_size(path));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", printable(path), error.what()));
   }

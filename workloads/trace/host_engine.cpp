@@ -1,6 +1,7 @@
 #include "workloads/trace/host_engine.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "gpu/runtime/in_parts.hpp"
 #include "workloads/trace/episodes.hpp"
@@ -31,6 +32,16 @@ Digest digest_of_chunks(Context& context, DigestMode mode, Stage stage, std::uin
   return root_of(mode, stage, leaves);
 }
 
+// Calls work(profile) with it as a constant, so that loops over the scales unroll.
+template <class Work>
+void with_constant(Profile profile, const Work& work) {
+  [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    ((profile == profiles[Index] ? work(std::integral_constant<Profile, profiles[Index]>())
+                                 : void()),
+     ...);
+  }(std::make_index_sequence<profiles.size()>());
+}
+
 class Catalog {
  public:
   Catalog(Context& context, const Plan& plan, Engine::Arrays& arrays)
@@ -43,9 +54,8 @@ class Catalog {
     std::size_t taken = 0;
     const auto room = [&]<class T>(T /*type*/, std::uint64_t count) {
       arrays.resize(std::max(arrays.size(), taken + 1));
-      std::vector<Window>& array = arrays[taken++];
-      array.resize(std::max(array.size(), divide_up(count * sizeof(T), sizeof(Window))));
-      return reinterpret_cast<T*>(array.data());
+      return reinterpret_cast<T*>(
+          arrays[taken++].take(divide_up(count * sizeof(T), sizeof(Window))).data());
     };
     cells_.allocate(terms_, 1, room);
     const std::uint64_t padded = terms_.contract.entities * (windows_ + row_padding());
@@ -67,9 +77,7 @@ class Catalog {
       write_stage(stage, result);
     }
     if (plan_->options.keep == Keep::every_stage) {
-      result.columns.resize(windows_);
-      std::ranges::transform(std::span(cells_.column_hits, windows_), result.columns.begin(),
-                             [](std::uint64_t hits) { return hits * hit_share; });
+      result.columns = column_shares({cells_.column_hits, windows_});
     }
     if (batch.hashes_input) {
       result.digests[Stage::input] = digest_of(*context_, terms_.contract.digest, Stage::input,
@@ -202,9 +210,16 @@ class Catalog {
   void detect() const {
     const HostPhase phase(context_->phase_log(), "detector");
     in_parts(*context_, cells_.count, task_cells_, [&](std::uint64_t first, std::uint64_t end) {
-      const Terms terms = terms_;
-      const Cells cells = cells_;
-      for_each_place(first, end, [&](const Place& at) { cells.detect(terms, at); });
+      with_constant(terms_.contract.profile, [&](auto profile) {
+        const Terms terms = terms_;
+        const Cells cells = cells_;
+        bool is_calm = false;
+        for_each_place(first, end, [&](const Place& at) {
+          is_calm = (is_calm && cells.norms[at.cell] <= terms.calm_past) ||
+                    cells.has_calm_past(terms, at);
+          cells.detect(terms, profile, at, is_calm);
+        });
+      });
     });
   }
 
@@ -269,13 +284,25 @@ class Catalog {
     const std::uint64_t size = record_bytes(terms_.contract, Which);
     const std::uint64_t begin = leaf * leaf_bytes;
     const std::uint64_t end = std::min(begin + leaf_bytes, plan_->stage_bytes(Which));
-    const Terms terms = terms_;
-    const Cells cells = cells_;
     std::uint32_t* const records = room.data();
-    unsigned index = 0;
-    for_each_place(begin / size, divide_up(end, size), [&](const Place& at) {
-      write_record(terms, cells, Which, at, records, index++);
-    });
+    if constexpr (Which == Stage::detector) {
+      with_constant(terms_.contract.profile, [&](auto profile) {
+        const Cells cells = cells_;
+        const unsigned each = size;
+        auto* out = reinterpret_cast<std::uint8_t*>(records);
+        for_each_place(begin / size, divide_up(end, size), [&](const Place& at) {
+          write_detector_record(cells, at, variants_of(profile), each,
+                                std::exchange(out, out + each));
+        });
+      });
+    } else {
+      const Terms terms = terms_;
+      const Cells cells = cells_;
+      unsigned index = 0;
+      for_each_place(begin / size, divide_up(end, size), [&](const Place& at) {
+        write_record(terms, cells, Which, at, records, index++);
+      });
+    }
     return {reinterpret_cast<const std::uint8_t*>(records) + begin % size, end - begin};
   }
 
@@ -324,8 +351,6 @@ Digest digest_of(Context& context, DigestMode mode, Stage stage, std::span<const
 
 void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
   const std::size_t count = batch.results.size();
-  // Each thread that takes whole catalogs needs a grid of its own.
-  constexpr std::uint64_t small_grid_cells = 1 << 18;
   if (count > 1 && plan.terms.grid_cells() <= small_grid_cells && context.thread_count() > 1) {
     const HostPhase phase(context.phase_log(), "catalogs");
     context.parallel_for(count, [&](std::size_t index) {

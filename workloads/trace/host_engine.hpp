@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include "gpu/runtime/kept_array.hpp"
 #include "workloads/trace/plan.hpp"
 
 namespace lockstep::trace::on_host {
@@ -26,7 +27,7 @@ class Engine {
   // Gives each result all but its links.
   void run(Context& context, const Plan& plan, const Batch& batch);
 
-  using Arrays = std::vector<std::vector<Window>>;
+  using Arrays = std::vector<KeptArray<Window>>;
 
  private:
   struct Lane {

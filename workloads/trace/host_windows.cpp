@@ -13,28 +13,29 @@ constexpr std::size_t most_adding_tasks = 8;
 // last.
 Strays add_entities(const Terms& terms, std::span<const Event> events, Sums sums,
                     std::uint64_t first, std::uint64_t end) {
-  const Contract contract = terms.contract;
-  const auto window_ns = static_cast<std::uint64_t>(contract.window_ns);
+  const Contract& contract = terms.contract;
   const std::uint64_t taken = (end == contract.entities ? Event::error_bit : end) - first;
   Strays strays;
-  // Events mostly come in order of time, which spares the division.
-  std::uint64_t window = 0;
-  std::uint64_t window_start = contract.origin_ns;
-  for (std::size_t index = 0; index < events.size(); ++index) {
-    const Event event = events[index];
-    if (event.entity() - first >= taken) {
+  // Events mostly come in order of time, which spares the division and most of the checks.
+  std::uint64_t start_ns = 0;
+  std::uint64_t length_ns = 0;
+  Window* column = nullptr;
+  for (const Event& event : events) {
+    const std::uint64_t row = event.entity() - first;
+    if (row >= taken) {
       continue;
     }
-    const bool is_early = event.ts_ns < contract.origin_ns;
-    if (!is_early && (event.ts_ns < window_start || event.ts_ns - window_start >= window_ns)) {
-      window = terms.window_at(event.ts_ns);
-      window_start = contract.origin_ns + window * window_ns;
+    if (event.ts_ns - start_ns >= length_ns || row >= end - first) [[unlikely]] {
+      const std::uint64_t window = terms.window_at(event.ts_ns);
+      if (window >= contract.windows || row >= end - first) {
+        strays = {strays.count + 1, std::min<std::uint64_t>(strays.first, &event - events.data())};
+        continue;
+      }
+      start_ns = contract.origin_ns + window * contract.window_ns;
+      length_ns = std::min<std::uint64_t>(contract.window_ns - 1, ~start_ns) + 1;
+      column = sums.first + first * sums.row_stride + window;
     }
-    if (is_early || window >= contract.windows || event.entity() >= contract.entities) {
-      strays = {strays.count + 1, std::min(strays.first, index)};
-      continue;
-    }
-    Window& sum = sums.first[event.entity() * sums.row_stride + window];
+    Window& sum = column[row * sums.row_stride];
     sum = {sum.count + 1, sum.errors + (event.is_error() ? 1 : 0), sum.sum_us + event.latency_us};
   }
   return strays;
@@ -44,21 +45,17 @@ Strays add_entities(const Terms& terms, std::span<const Event> events, Sums sums
 
 Bounds bounds_of(Context& context, std::span<const Event> events) {
   const HostPhase phase(context.phase_log(), "fit");
-  const auto widen = [](Bounds& all, const Bounds& own) {
-    all = {std::max(all.last_ns, own.last_ns), std::max(all.not_first_ns, own.not_first_ns),
-           std::max(all.last_entity, own.last_entity)};
-  };
   std::vector<Bounds> parts(divide_up(events.size(), task_events));
   in_parts(context, events.size(), task_events, [&](std::size_t first, std::size_t end) {
     Bounds own{};
     for (const Event& event : events.subspan(first, end - first)) {
-      widen(own, {event.ts_ns, ~event.ts_ns, event.entity()});
+      own.add(event);
     }
     parts[first / task_events] = own;
   });
   Bounds all{};
   for (const Bounds& own : parts) {
-    widen(all, own);
+    all.add(own);
   }
   return all;
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "gpu/runtime/in_parts.hpp"
+#include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/trace/device_engine.hpp"
 #include "workloads/trace/host_engine.hpp"
@@ -12,7 +13,7 @@
 namespace lockstep::trace {
 
 Intake::Intake(Context& context, const Contract& given, const Catalogs& catalogs,
-               std::vector<Event>& room)
+               KeptArray<Event>& room)
     : contract(given) {
   const auto bytes =
       std::visit([](auto records) { return std::as_bytes(records); }, catalogs.records);
@@ -61,11 +62,10 @@ void Intake::take_windows(const Catalogs& catalogs) {
 void Intake::take_offsets(const Catalogs& catalogs, std::uint64_t event_count) {
   offsets = catalogs.offsets ? std::vector(catalogs.offsets->begin(), catalogs.offsets->end())
                              : std::vector<std::uint64_t>{0, event_count};
-  if (offsets.empty() || !std::ranges::is_sorted(offsets) || offsets.back() > event_count) {
-    throw InputError(fmt::format(
-        "a batch needs one more offset than catalogs, in order, and none past its {} events",
-        event_count));
+  if (offsets.empty()) {
+    throw InputError("a batch needs one more offset than catalogs");
   }
+  check_offsets(offsets, event_count, "", "events");
   count = offsets.size() - 1;
   for (std::size_t catalog = 0; catalog < count; ++catalog) {
     if (offsets[catalog + 1] - offsets[catalog] > max_catalog_events) {
@@ -74,16 +74,16 @@ void Intake::take_offsets(const Catalogs& catalogs, std::uint64_t event_count) {
   }
 }
 
-void Intake::pack(Context& context, std::span<const FullEvent> full, std::vector<Event>& room) {
+void Intake::pack(Context& context, std::span<const FullEvent> full, KeptArray<Event>& room) {
   const HostPhase phase(context.phase_log(), "packing");
   constexpr std::size_t task_events = 1 << 15;
-  room.resize(offsets.back());
+  const std::span<Event> packed = room.take(offsets.back());
   std::atomic<bool> has_huge_entity = false;
   const std::size_t skipped = offsets.front();
-  in_parts(context, room.size() - skipped, task_events, [&](std::size_t first, std::size_t end) {
+  in_parts(context, packed.size() - skipped, task_events, [&](std::size_t first, std::size_t end) {
     std::uint32_t any = 0;
     for (std::size_t index = skipped + first; index < skipped + end; ++index) {
-      room[index] = full[index].packed();
+      packed[index] = full[index].packed();
       any |= full[index].entity;
     }
     if (any >= Event::error_bit) {
@@ -93,7 +93,7 @@ void Intake::pack(Context& context, std::span<const FullEvent> full, std::vector
   if (has_huge_entity && !contract.is_dsfb()) {
     throw InputError("an event's entity must be less than 2^31");
   }
-  events = room;
+  events = packed;
   full_ = full;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include <istream>
 #include <span>
 #include <string>
+
+#include "workloads/trace/json_piece.hpp"
+#include "workloads/trace/text_blocks.hpp"
 
 namespace lockstep::trace {
 
@@ -13,25 +13,39 @@ namespace lockstep::trace {
 class JsonPieces {
  public:
   using Path = std::span<const std::string>;
+  using IsPiece = bool (*)(Path);  // of an object there
 
-  JsonPieces() = default;
+  explicit JsonPieces(IsPiece is_piece) : is_piece_(is_piece) {}
   JsonPieces(const JsonPieces&) = delete;
   JsonPieces& operator=(const JsonPieces&) = delete;
   virtual ~JsonPieces() = default;
 
   // Documents may follow one another. Throws InputError for anything but JSON.
-  void read(std::istream& text);
+  void read(const TextBlock& block);
+
+ protected:
+  // Goes on from where the reader of the next block stopped.
+  void pass_over(const JsonPieces& part);
 
  private:
   friend class PieceBuilder;
 
-  // Whether an object here is a piece, and whether a piece's member is worth building.
-  [[nodiscard]] virtual bool is_piece(Path path) const = 0;
-  [[nodiscard]] virtual bool is_needed(Path path, const std::string& member) const = 0;
-  virtual void take(Path path, nlohmann::json piece) = 0;
+  // Where the last block ended. Lines and columns are those that the document has had.
+  struct Place {
+    std::uint64_t documents = 0, lines = 0, columns = 0;
+  };
+
+  void move_by(Place more);
+
+  // Whether a piece's member is worth building.
+  [[nodiscard]] virtual bool is_needed(Path path, std::string_view member) const = 0;
+  virtual void take(Path path, JsonPiece::Value piece) = 0;
   // For each key, and each end of an object, that is not in a piece.
   virtual void enter(Path path) = 0;
   virtual void leave(Path path) = 0;
+
+  IsPiece is_piece_;
+  Place place_;
 };
 
 }  // namespace lockstep::trace

@@ -5,6 +5,7 @@
 #include <lockstep/trace.hpp>
 #include <lockstep/trace_reference.hpp>
 
+#include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/trace/chain.hpp"
 #include "workloads/trace/device_engine.hpp"
@@ -118,6 +119,12 @@ Work work_of(const Plan& plan, const Batch& batch) {
           catalogs > 1 ? catalogs : std::max<std::uint64_t>(events, 1)};
 }
 
+Items catalogs_of(Part part, const Plan& plan, const Batch& batch) {
+  return batch.offsets.empty()
+             ? Items{part.begin(batch.results.size()), part.of(batch.results).size()}
+             : items_of(part, batch.offsets, cell_cost_events * plan.terms.grid_cells());
+}
+
 }  // namespace
 
 struct Pipeline::State {
@@ -165,7 +172,7 @@ struct Pipeline::State {
       std::optional<gpu::Scratch> scratch;
       Batch rest = batch;
       rest.events = part.of(events);
-      if (runs_kernels(backend)) {
+      if (runs_kernels(backend) && !on_device::goes_up_in_pieces(side, rest.events)) {
         rest.events = gpu::make_resident(side, scratch.emplace(side.workspace()), rest.events);
       }
       const std::array<std::uint64_t, 2> offsets{0, rest.events.size()};
@@ -201,9 +208,8 @@ struct Pipeline::State {
       place_lone(*work, plan, batch);
     } else {
       context->place(*work, {[&](Context& side, Backend on, Part part) {
-        const std::uint64_t first = part.begin(batch.results.size());
-        run_on(side, on, plan, batch.part(plan, first, part.end(batch.results.size()) - first),
-               part.index());
+        const auto [first, count] = catalogs_of(part, plan, batch);
+        run_on(side, on, plan, batch.part(plan, first, count), part.index());
       }});
     }
   }
@@ -211,7 +217,7 @@ struct Pipeline::State {
   Context* context;
   Contract contract;
   Options options;
-  std::vector<Event> packed{};
+  KeptArray<Event> packed{};
   std::array<on_host::Engine, 2> hosts{};  // by part
   std::unique_ptr<on_device::Engine> device{};
 };

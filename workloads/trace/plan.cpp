@@ -75,8 +75,7 @@ Contract fitted(Contract contract, const Bounds& bounds) {
   const auto window_ns = static_cast<std::uint64_t>(contract.window_ns);
   contract.entities = contract.entities == 0 ? bounds.last_entity + 1 : contract.entities;
   if (contract.windows == 0) {
-    contract.origin_ns =
-        contract.is_dsfb() ? 0 : ~bounds.not_first_ns - ~bounds.not_first_ns % window_ns;
+    contract.origin_ns = contract.is_dsfb() ? 0 : bounds.start_ns(window_ns);
     const std::uint64_t last = (bounds.last_ns - contract.origin_ns) / window_ns;
     if (last >= max_windows) {
       throw InputError(
@@ -88,8 +87,14 @@ Contract fitted(Contract contract, const Bounds& bounds) {
   return contract;
 }
 
+std::vector<std::int64_t> column_shares(std::span<const unsigned long long> hits) {
+  std::vector<std::int64_t> shares(hits.size());
+  std::ranges::transform(hits, shares.begin(), [](std::uint64_t sum) { return sum * hit_share; });
+  return shares;
+}
+
 Plan::Plan(const Contract& contract, const Options& chosen, bool is_chained)
-    : terms{contract, {}, {}, INT32_MAX, 2},
+    : terms{contract, {}, {}, INT32_MAX, INT32_MAX, 2},
       options(chosen),
       is_dsfb(contract.is_dsfb()),
       has_chain(is_chained) {
@@ -97,6 +102,7 @@ Plan::Plan(const Contract& contract, const Options& chosen, bool is_chained)
     const Thresholds& limits = terms.variants.at(variant) =
         scaled(contract.thresholds, tables::scales.at(variant));
     terms.calm.at(variant) = calm_level(limits, contract.noise_gate);
+    terms.least_calm = std::min(terms.least_calm, terms.calm.at(variant));
     terms.calm_past = std::min({terms.calm_past, limits.shock, limits.spread});
     terms.reach = std::max(terms.reach, limits.spread_len);
   }

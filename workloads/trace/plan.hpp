@@ -8,10 +8,15 @@
 namespace lockstep::trace {
 
 inline constexpr std::uint64_t max_catalog_events = UINT32_MAX;
+// Up to this, each thread may take whole catalogs, and so hold a grid of its own.
+inline constexpr std::uint64_t small_grid_cells = 1 << 18;
 
 // These throw InputError. A grid's sides may be 0 until it is fitted.
 void check_contract(const Contract& contract, Form form);
 Contract fitted(Contract contract, const Bounds& bounds);
+
+// Result::columns, from each window's hits.
+std::vector<std::int64_t> column_shares(std::span<const unsigned long long> hits);
 
 struct Plan {
   Plan(const Contract& contract, const Options& chosen, bool is_chained);

@@ -1,46 +1,38 @@
 // OTLP/JSON and Jaeger JSON. A group's services may come before or after its spans.
 #include <fmt/core.h>
+#include <oneapi/tbb/parallel_sort.h>
 
-#include <istream>
+#include <map>
 
 #include <lockstep/error.hpp>
 
-#include "workloads/trace/json_pieces.hpp"
-#include "workloads/trace/readers.hpp"
+#include "workloads/trace/json_cutter.hpp"
 
 namespace lockstep::trace {
 namespace {
 
-using nlohmann::json;
+using Value = JsonPiece::Value;
+using Path = JsonPieces::Path;
 
-// Null if it is absent.
-const json& member(const json& object, std::string_view key) {
-  static const json none;
-  const auto found = object.find(key);
-  return found == object.end() ? none : *found;
-}
-
-std::string_view text_of(const json& object, std::string_view key) {
-  const json& value = member(object, key);
-  if (!value.is_string() && !value.is_null()) {
+std::string_view text_of(Value object, std::string_view key) {
+  const Value value = object[key];
+  if (!value.text() && !value.is_null()) {
     throw InputError(fmt::format("its {} is not a string", key));
   }
-  return value.is_null() ? std::string_view() : value.get_ref<const std::string&>();
+  return value.text().value_or("");
 }
 
-std::uint64_t whole_of(const json& object, std::string_view key) {
-  const json& value = member(object, key);
-  if (value.is_null() || value.is_number_unsigned()) {
-    return value.is_null() ? 0 : value.get<std::uint64_t>();
-  }
-  if (const auto number =
-          value.is_string() ? number_in<std::uint64_t>(text_of(object, key)) : std::nullopt) {
-    return *number;
+std::uint64_t whole_of(Value object, std::string_view key) {
+  const Value value = object[key];
+  const auto text = value.text();
+  if (const auto number = text ? number_in<std::uint64_t>(*text) : value.as<std::uint64_t>();
+      number || value.is_null()) {
+    return number.value_or(0);
   }
   throw InputError(fmt::format("its {} is negative, or not a whole number", key));
 }
 
-std::uint64_t id_of(const json& object, std::string_view key) {
+std::uint64_t id_of(Value object, std::string_view key) {
   const std::string_view text = text_of(object, key);
   if (const auto id = number_in<std::uint64_t>(text.empty() ? "0" : text, 16)) {
     return *id;
@@ -60,7 +52,7 @@ void set_times(FullEvent& event, std::uint64_t start, std::uint64_t start_unit_n
   event.latency_us = latency_us;
 }
 
-FullEvent otlp_event(const json& span) {
+FullEvent otlp_event(Value span) {
   FullEvent event{.span = id_of(span, "spanId"), .parent = id_of(span, "parentSpanId")};
   const std::uint64_t start = whole_of(span, "startTimeUnixNano");
   const std::uint64_t end = whole_of(span, "endTimeUnixNano");
@@ -68,66 +60,117 @@ FullEvent otlp_event(const json& span) {
     throw InputError("it ends before it starts");
   }
   set_times(event, start, 1, start == 0 ? 0 : (end - start) / 1000);
-  const json& code = member(member(span, "status"), "code");
-  event.error = code == 2 || code == "STATUS_CODE_ERROR" ? 1 : 0;
+  const Value code = span["status"]["code"];
+  const bool has_failed = code.as<std::uint64_t>() == 2U || code.as<double>() == 2 ||
+                          code.text() == "STATUS_CODE_ERROR";
+  event.error = has_failed ? 1 : 0;
   return event;
 }
 
-FullEvent jaeger_event(const json& span) {
+FullEvent jaeger_event(Value span) {
   FullEvent event{.span = id_of(span, "spanID")};
   set_times(event, whole_of(span, "startTime"), 1000, whole_of(span, "duration"));
-  for (const json& reference : member(span, "references")) {
-    if (member(reference, "refType") == "CHILD_OF") {
+  for (const Value reference : span["references"]) {
+    if (reference["refType"].text() == "CHILD_OF") {
       event.parent = id_of(reference, "spanID");
       break;
     }
   }
-  for (const json& tag : member(span, "tags")) {
-    const json& key = member(tag, "key");
-    const json& value = member(tag, "value");
-    if ((key == "error" && (value == true || value == "true")) ||
-        (key == "otel.status_code" && value == "ERROR")) {
+  for (const Value tag : span["tags"]) {
+    const auto key = tag["key"].text();
+    const Value value = tag["value"];
+    if ((key == "error" && (value.as<bool>() == true || value.text() == "true")) ||
+        (key == "otel.status_code" && value.text() == "ERROR")) {
       event.error = 1;
     }
   }
   return event;
 }
 
+bool is(Path path, std::initializer_list<std::string_view> keys) {
+  return std::ranges::equal(path, keys);
+}
+
+bool is_otlp_span(Path path) {
+  return is(path, {"resourceSpans", "scopeSpans", "spans"}) ||
+         is(path, {"resourceSpans", "instrumentationLibrarySpans", "spans"});
+}
+
+bool is_piece(Path path) {
+  const auto is_jaeger = [&](std::string_view key) {
+    return is(path, {"data", key}) || is(path, {key});
+  };
+  return is_otlp_span(path) || is(path, {"resourceSpans", "resource"}) || is_jaeger("spans") ||
+         is_jaeger("processes");
+}
+
+// A resource or a trace. Until it ends, the entities of its events are their processes.
+struct Group {
+  std::size_t first_event = 0;
+  Names processes{};
+  std::map<std::string, std::string, std::less<>> services{};  // by process
+};
+
 class SpanReader final : public JsonPieces {
  public:
-  explicit SpanReader(TextFile& text) : events_(text) {}
+  SpanReader(std::uint64_t file_bytes, bool is_part)
+      : JsonPieces(is_piece), events(file_bytes), is_part_(is_part) {}
+
+  static std::unique_ptr<SpanReader> blank() { return std::make_unique<SpanReader>(0, true); }
+
+  bool absorb(const SpanReader& part) {
+    if (!events.has_room_for(part.events) || !routes_.has_room_for(part.routes_) ||
+        !services_.has_room_for(part.services_) ||
+        !group_.processes.has_room_for((part.head_ ? *part.head_ : part.group_).processes)) {
+      return false;
+    }
+    const std::vector<std::uint32_t> routes = routes_.numbers_of(part.routes_);
+    const auto add = [&](std::size_t first, std::size_t end,
+                         const std::vector<std::uint32_t>& entities) {
+      events.add_all(std::span(part.events.all).first(end).subspan(first), [&](FullEvent& event) {
+        event.entity = entities[event.entity];
+        event.route = routes[event.route];
+      });
+    };
+    const auto go_on_with = [&](const Group& more, std::size_t end) {
+      add(more.first_event, end, group_.processes.numbers_of(more.processes));
+      for (const auto& [process, service] : more.services) {
+        group_.services[process] = service;
+      }
+    };
+    if (part.head_) {
+      go_on_with(*part.head_, part.head_events_);
+      end_group();
+      add(part.head_events_, part.group_.first_event, services_.numbers_of(part.services_));
+      group_.first_event = events.all.size();
+    }
+    go_on_with(part.group_, part.events.all.size());
+    is_recognised_ = is_recognised_ || part.is_recognised_;
+    pass_over(part);
+    return true;
+  }
 
   Recording finish() {
     if (!is_recognised_) {
       throw InputError(
           "it has no resourceSpans, as OTLP does, and no data or spans, as Jaeger does");
     }
-    routes_.rank(events_.all, &FullEvent::route);
-    std::vector<std::string> names = services_.rank(events_.all, &FullEvent::entity);
-    std::ranges::sort(events_.all);
-    return {std::move(events_.all), std::move(names)};
+    renumber(events.all, &FullEvent::route, routes_.ranked().ranks);
+    auto [names, ranks] = services_.ranked();
+    renumber(events.all, &FullEvent::entity, ranks);
+    // Below this, starting the threads costs more than they save.
+    constexpr std::size_t many_events = 1 << 14;
+    events.all.size() < many_events ? std::sort(events.all.begin(), events.all.end())
+                                    : tbb::parallel_sort(events.all);
+    return {std::move(events.all), std::move(names)};
   }
+
+  EventList events;
 
  private:
-  static bool is(Path path, std::initializer_list<std::string_view> keys) {
-    return std::ranges::equal(path, keys);
-  }
-  static bool is_otlp_span(Path path) {
-    return is(path, {"resourceSpans", "scopeSpans", "spans"}) ||
-           is(path, {"resourceSpans", "instrumentationLibrarySpans", "spans"});
-  }
-  static bool is_jaeger(Path path, std::string_view key) {
-    return is(path, {"data", key}) || is(path, {key});
-  }
-
-  [[nodiscard]] bool is_piece(Path path) const override {
-    return is_otlp_span(path) || is(path, {"resourceSpans", "resource"}) ||
-           is_jaeger(path, "spans") || is_jaeger(path, "processes");
-  }
-
-  [[nodiscard]] bool is_needed(Path path, const std::string& key) const override {
-    return path.back() != "spans" ||
-           (key != "attributes" && key != "events" && key != "links" && key != "logs");
+  [[nodiscard]] bool is_needed(Path path, std::string_view key) const override {
+    return (key != "attributes" && key != "events" && key != "links" && key != "logs") ||
+           path.back() != "spans";
   }
 
   void enter(Path path) override {
@@ -135,40 +178,38 @@ class SpanReader final : public JsonPieces {
         is_recognised_ || is(path, {"resourceSpans"}) || is(path, {"data"}) || is(path, {"spans"});
   }
 
-  void take(Path path, json piece) override {
+  void take(Path path, Value piece) override {
     if (path.back() == "spans") {
       take_span(piece, is_otlp_span(path));
     } else if (path.back() == "processes") {
-      for (const auto& process : piece.items()) {
-        name_service(process.key(), member(process.value(), "serviceName"));
+      for (const Value process : piece) {
+        name_service(process.key(), process["serviceName"]);
       }
     } else {
-      for (const json& attribute : member(piece, "attributes")) {
-        if (member(attribute, "key") == "service.name") {
-          name_service("", member(member(attribute, "value"), "stringValue"));
+      for (const Value attribute : piece["attributes"]) {
+        if (attribute["key"].text() == "service.name") {
+          name_service("", attribute["value"]["stringValue"]);
         }
       }
     }
   }
 
-  void name_service(const std::string& process, const json& name) {
-    if (name.is_string() && !name.get_ref<const std::string&>().empty()) {
-      group_services_[process] = name;
+  void name_service(std::string_view process, Value value) {
+    if (const std::string_view name = value.text().value_or(""); !name.empty()) {
+      group_.services[std::string(process)] = name;
     }
   }
 
-  // Until its group ends, an event's entity is its process.
-  void take_span(const json& span, bool is_otlp) {
+  void take_span(Value span, bool is_otlp) {
     try {
       FullEvent event = is_otlp ? otlp_event(span) : jaeger_event(span);
       event.route = routes_.number_of(text_of(span, is_otlp ? "name" : "operationName"));
-      event.entity = processes_.number_of(is_otlp ? "" : text_of(span, "processID"));
-      events_.add(event);
+      event.entity = group_.processes.number_of(is_otlp ? "" : text_of(span, "processID"));
+      events.add(event);
     } catch (const InputError& error) {
-      const json& id = member(span, is_otlp ? "spanId" : "spanID");
-      throw InputError(fmt::format(
-          "span {}{}: {}", events_.all.size() + 1,
-          id.is_string() ? fmt::format(", {}", excerpt(id.get<std::string>())) : "", error.what()));
+      const auto id = span[is_otlp ? "spanId" : "spanID"].text();
+      throw InputError(fmt::format("span {}{}: {}", events.all.size() + 1,
+                                   id ? fmt::format(", {}", excerpt(*id)) : "", error.what()));
     }
   }
 
@@ -176,36 +217,39 @@ class SpanReader final : public JsonPieces {
     if (!path.empty() && !is(path, {"resourceSpans"}) && !is(path, {"data"})) {
       return;
     }
-    const auto group =
-        std::span(events_.all).subspan(std::exchange(group_start_, events_.all.size()));
-    std::vector<std::uint32_t> entities;
-    for (const std::string& process :
-         std::exchange(processes_, {}).rank(group, &FullEvent::entity)) {
-      entities.push_back(
-          services_.number_of(group_services_.try_emplace(process, unknown_service).first->second));
+    if (is_part_ && !head_) {
+      head_events_ = events.all.size();
+      head_ = std::exchange(group_, {head_events_});
+    } else {
+      end_group();
     }
-    for (FullEvent& event : group) {
-      event.entity = entities[event.entity];
-    }
-    group_services_.clear();
   }
 
-  EventList events_;
+  void end_group() {
+    std::vector<std::uint32_t> entities(group_.processes.numbers().size());
+    for (const auto& [process, number] : group_.processes.numbers()) {
+      const auto named = group_.services.find(process);
+      entities[number] =
+          services_.number_of(named == group_.services.end() ? unknown_service : named->second);
+    }
+    renumber(std::span(events.all).subspan(group_.first_event), &FullEvent::entity, entities);
+    group_ = {events.all.size()};
+  }
+
   Names services_, routes_;
   bool is_recognised_ = false;
-  // Of the present resource or trace.
-  std::size_t group_start_ = 0;
-  Names processes_;
-  std::map<std::string, std::string> group_services_;
+  Group group_;
+  // The first group to end in a part may have begun before it, and is left for the whole to end.
+  bool is_part_;
+  std::optional<Group> head_;
+  std::size_t head_events_ = 0;
 };
 
 }  // namespace
 
-Recording read_spans(TextFile& text) {
-  SpanReader reader(text);
-  std::istream stream(&text);
-  stream.exceptions(std::ios::badbit);
-  reader.read(stream);
+Recording read_spans(TextFile& text, std::uint64_t file_bytes) {
+  SpanReader reader(file_bytes, false);
+  read_blocks(text, json_cutter(is_piece), reader);
   return reader.finish();
 }
 

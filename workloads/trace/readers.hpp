@@ -1,9 +1,10 @@
 // Each reader throws InputError, without the file's name.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <functional>
-#include <map>
+#include <unordered_map>
 
 #include <lockstep/trace_files.hpp>
 
@@ -11,66 +12,82 @@
 
 namespace lockstep::trace {
 
-// Where a reader puts its events. This bounds both their number and the text between two, and with
-// that a line, a field and a span.
+// `file_bytes` is 0 if it is not known.
+Recording read_spans(TextFile& text, std::uint64_t file_bytes);
+Recording read_csv(TextFile& text, std::uint64_t file_bytes);
+Recording read_table(TextFile& text, std::uint64_t file_bytes);
+
+// Where a reader puts its events. It bounds their number.
 class EventList {
  public:
-  explicit EventList(TextFile& file) : file_(&file) { allow_another(); }
+  explicit EventList(std::uint64_t file_bytes = 0) : file_bytes_(file_bytes) {}
 
   void add(const FullEvent& event) {
     limit_.check(all.size() * sizeof event, "the list of its events");
+    if (all.size() == all.capacity()) {
+      grow(1);
+    }
     all.push_back(event);
-    allow_another();
   }
+  // Adds each as adjust() leaves it. There must be room.
+  template <class Adjust>
+  void add_all(std::span<const FullEvent> more, const Adjust& adjust) {
+    if (all.size() + more.size() > all.capacity()) {
+      grow(more.size());
+    }
+    all.insert(all.end(), more.begin(), more.end());
+    std::ranges::for_each(std::span(all).last(more.size()), adjust);
+  }
+  [[nodiscard]] bool has_room_for(const EventList& more) const {
+    return (all.size() + more.all.size()) * sizeof(FullEvent) <= limit_.bytes;
+  }
+  // The text that the events so far came from tells how many the file has.
+  void note_text(std::uint64_t bytes) { text_bytes_ += bytes; }
 
   std::vector<FullEvent> all;
 
  private:
-  void allow_another() { file_->limit_next({16 << 20}, "a stretch of text with no whole event"); }
+  void grow(std::size_t more);
 
-  TextFile* file_;
+  std::uint64_t file_bytes_, text_bytes_ = 0;
   SizeLimit limit_ = SizeLimit::of_memory();
 };
-
-Recording read_spans(TextFile& text);
-Recording read_csv(TextFile& text);
-Recording read_table(TextFile& text);
-
-// Lines end in LF, CR LF or CR. An InputError from `take` gets the line's number.
-void for_each_line(TextFile& text, const std::function<void(std::string_view)>& take);
 
 // Numbers names as they come, and ranks them at the end.
 class Names {
  public:
   std::uint32_t number_of(std::string_view name) {
-    if (const auto found = numbers_.find(name); found != numbers_.end()) {
-      return found->second;
-    }
-    constexpr std::size_t node_bytes = 80;
-    SizeLimit::of_memory().check(bytes_ += name.size() + node_bytes, "the list of its names");
-    return numbers_.emplace(name, numbers_.size()).first->second;
+    const auto found = numbers_.find(name);
+    return found == numbers_.end() ? add(name) : found->second;
+  }
+  // By the other's numbers.
+  std::vector<std::uint32_t> numbers_of(const Names& other);
+  [[nodiscard]] bool has_room_for(const Names& more) const {
+    return bytes_ + more.bytes_ <= SizeLimit::of_memory().bytes;
   }
 
-  // Puts ranks in place of the numbers in that field, and returns the names in order.
-  // NOLINTNEXTLINE(modernize-use-nodiscard): the names are not always wanted
-  std::vector<std::string> rank(std::span<FullEvent> events,
-                                std::uint32_t FullEvent::* field) const {
-    std::vector<std::string> names;
-    std::vector<std::uint32_t> ranks(numbers_.size());
-    for (const auto& [name, number] : numbers_) {
-      ranks[number] = names.size();
-      names.push_back(name);
-    }
-    for (FullEvent& event : events) {
-      event.*field = ranks[event.*field];
-    }
-    return names;
-  }
+  struct Ranked {
+    std::vector<std::string> names;    // in order
+    std::vector<std::uint32_t> ranks;  // by number
+  };
+  [[nodiscard]] Ranked ranked() const;
+
+  [[nodiscard]] const auto& numbers() const { return numbers_; }
 
  private:
-  std::map<std::string, std::uint32_t, std::less<>> numbers_;
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  std::uint32_t add(std::string_view name);
+
+  std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> numbers_;
   std::uint64_t bytes_ = 0;
 };
+
+// Puts numbers[field] in place of that field.
+void renumber(std::span<FullEvent> events, std::uint32_t FullEvent::* field,
+              std::span<const std::uint32_t> numbers);
 
 inline constexpr std::string_view unknown_service = "unknown_service";
 

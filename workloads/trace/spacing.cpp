@@ -1,12 +1,16 @@
 // What the gaps between each entity's events say.
 #include <fmt/chrono.h>
+#include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include <lockstep/error.hpp>
 #include <lockstep/trace_files.hpp>
+
+#include "workloads/trace/event_range.hpp"
 
 namespace lockstep::trace {
 namespace {
@@ -48,15 +52,38 @@ constexpr std::uint64_t enough_windows = 16;
 // Each entity's times in order, in units, and each only once.
 using Times = std::unordered_map<std::uint32_t, std::vector<std::uint64_t>>;
 
-Times times_of(std::span<const FullEvent> events, std::uint64_t origin_ns, std::uint64_t unit_ns) {
-  Times all;
-  for (const FullEvent& event : events) {
-    std::vector<std::uint64_t>& own = all[event.entity];
-    if (const std::uint64_t time = (event.ts_ns - origin_ns) / unit_ns;
-        event.ts_ns >= origin_ns && (own.empty() || own.back() != time)) {
-      own.push_back(time);
+// A body for parallel_reduce.
+struct TimeGatherer {
+  TimeGatherer(std::uint64_t origin, std::uint64_t unit) : origin_ns(origin), unit_ns(unit) {}
+  TimeGatherer(const TimeGatherer& other, tbb::split /*tag*/)
+      : TimeGatherer(other.origin_ns, other.unit_ns) {}
+
+  void operator()(const EventRange<const FullEvent>& events) {
+    for (const FullEvent& event : events) {
+      std::vector<std::uint64_t>& own = all[event.entity];
+      if (const std::uint64_t time = (event.ts_ns - origin_ns) / unit_ns;
+          event.ts_ns >= origin_ns && (own.empty() || own.back() != time)) {
+        own.push_back(time);
+      }
     }
   }
+
+  void join(const TimeGatherer& later) {
+    for (const auto& [entity, more] : later.all) {
+      std::vector<std::uint64_t>& own = all[entity];
+      const bool is_repeated = !own.empty() && !more.empty() && own.back() == more.front();
+      own.insert(own.end(), more.begin() + (is_repeated ? 1 : 0), more.end());
+    }
+  }
+
+  std::uint64_t origin_ns, unit_ns;
+  Times all;
+};
+
+Times times_of(std::span<const FullEvent> events, std::uint64_t origin_ns, std::uint64_t unit_ns) {
+  TimeGatherer gatherer(origin_ns, unit_ns);
+  tbb::parallel_reduce(range_of(events), gatherer, tbb::static_partitioner());
+  Times all = std::move(gatherer.all);
   for (auto& [entity, own] : all) {
     if (!std::ranges::is_sorted(own)) {
       tbb::parallel_sort(own);
@@ -69,8 +96,10 @@ Times times_of(std::span<const FullEvent> events, std::uint64_t origin_ns, std::
 // Between the windows that have events.
 struct Steps {
   void add(const std::vector<std::uint64_t>& times, std::uint64_t window_units) {
-    for (std::size_t index = 1; index < times.size(); ++index) {
-      const std::uint64_t step = times[index] / window_units - times[index - 1] / window_units;
+    std::uint64_t last = times.empty() ? 0 : times.front() / window_units;
+    for (const std::uint64_t time : times) {
+      const std::uint64_t window = time / window_units;
+      const std::uint64_t step = window - std::exchange(last, window);
       all += step > 0 ? 1 : 0;
       gaps += step > 1 ? 1 : 0;
     }
@@ -82,10 +111,8 @@ struct Steps {
 
 class WindowChooser {
  public:
-  explicit WindowChooser(std::span<const FullEvent> events)
-      : events_(events.size()),
-        first_ns_(std::ranges::min(events, {}, &FullEvent::ts_ns).ts_ns),
-        last_ns_(std::ranges::max(events, {}, &FullEvent::ts_ns).ts_ns) {
+  WindowChooser(std::span<const FullEvent> events, const Bounds& bounds)
+      : events_(events.size()), first_ns_(~bounds.not_first_ns), last_ns_(bounds.last_ns) {
     while (window_ > 0 && last_ns_ > first_ns_ && count_at(window_) < enough_windows) {
       --window_;
     }
@@ -166,12 +193,15 @@ void add_silences(std::uint32_t entity, const std::vector<std::uint64_t>& window
   for (std::size_t index = 1; index + 1 < windows.size(); ++index) {
     steps.push_back(windows[index] - windows[index - 1]);
   }
-  std::ranges::sort(steps);
   if (steps.size() + 1 < enough_windows) {
     return;
   }
-  const std::uint64_t long_step = steps[steps.size() * 9 / 10];
-  const bool is_steady = long_step <= 3 * steps[steps.size() / 2];
+  const auto step_at = [&](std::size_t rank) {
+    std::ranges::nth_element(steps, steps.begin() + static_cast<std::ptrdiff_t>(rank));
+    return steps[rank];
+  };
+  const std::uint64_t long_step = step_at(steps.size() * 9 / 10);
+  const bool is_steady = long_step <= 3 * step_at(steps.size() / 2);
   for (std::size_t index = 1; is_steady && index < windows.size(); ++index) {
     if (windows[index] - windows[index - 1] > 5 * long_step) {
       all.push_back({entity, static_cast<std::uint32_t>(windows[index - 1] + 1),
@@ -182,12 +212,27 @@ void add_silences(std::uint32_t entity, const std::vector<std::uint64_t>& window
 
 }  // namespace
 
+Bounds bounds_of(std::span<const FullEvent> events) {
+  return tbb::parallel_reduce(
+      range_of(events), Bounds{},
+      [](const auto& some, Bounds bounds) {
+        for (const FullEvent& event : some) {
+          bounds.add(event.packed());
+        }
+        return bounds;
+      },
+      [](Bounds bounds, const Bounds& more) {
+        bounds.add(more);
+        return bounds;
+      });
+}
+
 Contract suited_to(const Recording& recording, Contract contract) {
   if (recording.windows > 0) {
     contract.entities = contract.entities == 0 ? recording.entities : contract.entities;
     contract.windows = contract.windows == 0 ? recording.windows : contract.windows;
   } else if (!contract.is_dsfb() && !recording.events.empty()) {
-    contract.window_ns = WindowChooser(recording.events).choose();
+    contract.window_ns = WindowChooser(recording.events, bounds_of(recording.events)).choose();
   }
   return contract;
 }
