@@ -142,7 +142,7 @@ class FileScanner {
   void stream(const std::string& path, bool is_regular) {
     const std::size_t tuned = uses_card(context_.settings().backend)
                                   ? std::size_t{128} << 20
-                                  : context_.thread_count() * (std::size_t{2} << 20);
+                                  : context_.thread_count() * (std::size_t{512} << 10);
     const std::size_t size = std::max(options_->chunk_bytes.value_or(tuned), mark_bytes);
     const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(2 * size);
     std::array rooms{std::span(memory.get(), size), std::span(memory.get() + size, size)};
