@@ -411,7 +411,7 @@ void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
   const auto memory = static_cast<double>(context.device().info().memory_bytes);
   const auto refusal = [&](std::string_view cause) {
     return gpu::OutOfMemory(fmt::format(
-        "a grid of {} x {} entities and windows needs {:.2f} GB of the device's {:.2f}, and cannot "
+        "a grid of {} x {} entities and windows needs {:.3g} GB of the device's {:.3g}, and cannot "
         "be divided{}",
         plan.contract().entities, plan.contract().windows, grid_bytes(plan) / 1e9, memory / 1e9,
         cause));
@@ -420,16 +420,15 @@ void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
     throw refusal("");
   }
   bool is_replayed = false;
-  for (std::size_t first = 0, most = SIZE_MAX; first < batch.results.size();) {
-    const std::size_t count = std::min(most, group_size(context, plan, batch, first));
+  for (std::size_t first = 0, count = 0; first < batch.results.size(); first += count) {
+    count = group_size(context, plan, batch, first);
     try {
       is_replayed = Call(*this, context, plan, batch.part(plan, first, count)).run();
-      first += count;
     } catch (const gpu::OutOfMemory& error) {
-      if (count == 1) {
-        throw refusal(fmt::format("; too little is free: {}", error.what()));
+      if (count > 1) {
+        throw;
       }
-      most = count / 2;
+      throw refusal(fmt::format("; too little is free: {}", error.what()));
     }
   }
   replays_ += is_replayed ? 1 : 0;
