@@ -172,6 +172,27 @@ TEST(SimilarityOnHost, PairsOfAnyLengthsShareVectors) {
   }
 }
 
+TEST(SimilarityOnHost, LocalScoresAroundTheLimitOfAByteAreExact) {
+  const StringList query = list_of({std::string(300, 'A')});
+  StringList candidates;
+  std::vector<Score> right;
+  for (int length = 0; length < 300; ++length) {
+    candidates.add("CC" + std::string(length, 'A') + "C");
+    right.push_back(length);
+  }
+  const Scoring scoring{.measure = Measure::local, .match = 1, .mismatch = 20};
+  for (const auto& [vectors, is_supported] : host_vectors()) {
+    if (is_supported) {
+      Context context({.backend = Backend::host, .vectors = vectors});
+      EXPECT_EQ(cross(context, scoring, query, candidates), right) << vectors;
+      for (std::size_t index = 200; index < 270; ++index) {
+        const Strings one{candidates.bytes, std::span(candidates.offsets).subspan(index, 2)};
+        EXPECT_THAT(cross(context, scoring, query, one), ElementsAre(index)) << vectors;
+      }
+    }
+  }
+}
+
 TEST(SimilarityOnHost, TheFirstBadStringIsNamedWhicheverThreadMeetsOne) {
   StringList candidates;
   for (std::size_t index = 0; index < 40'000; ++index) {

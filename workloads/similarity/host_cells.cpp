@@ -1,4 +1,4 @@
-// Whole cells on the host, in lanes of 16 or 32 bits.
+// Whole cells on the host, in lanes of 8, 16 or 32 bits.
 #include <algorithm>
 
 #include "gpu/runtime/host_vectors.hpp"
@@ -39,6 +39,10 @@ void run_in_mode(const Group& group, Buffers& buffers) {
 
 template <template <Mode, class> class Driver>
 void run(const Group& group, Buffers& buffers) {
+  if (group.lane_bytes == 1) {
+    Driver<Mode::local, hn::ScalableTag<std::uint8_t>>::run(group, buffers);
+    return;
+  }
   (group.lane_bytes == 2 ? run_in_mode<Driver, std::uint16_t>
                          : run_in_mode<Driver, std::uint32_t>)(group, buffers);
 }

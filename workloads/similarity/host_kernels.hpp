@@ -102,7 +102,15 @@ struct Kernels {
   Kernel pairs = nullptr;
 };
 
-inline constexpr std::size_t max_lanes = 32;
+// Local alignments may have cells of one byte, which carry this in place of `bias`.
+inline constexpr int byte_bias = 32;
+// Cells grow by a step at a time, so the largest comes close to a limit before any passes it. A
+// score above these may therefore be wrong, and no other is.
+inline constexpr int largest_byte_step = 17;
+inline constexpr int largest_byte_score = UINT8_MAX - byte_bias - largest_byte_step;
+inline constexpr int largest_packed_score = UINT16_MAX - bias - INT8_MAX;
+
+inline constexpr std::size_t max_lanes = 32;  // of two bytes or more
 // A row of one word waits for the row before, so short strings go several vectors at a time.
 inline constexpr int narrow_vectors = 4;
 inline constexpr std::size_t max_held_strings = 1024;

@@ -40,15 +40,12 @@ std::uint32_t* decode_code_points(ByteView string, std::uint32_t* symbols) {
   return symbols;
 }
 
-// Cells grow by a step at a time, so the largest comes close to the limit before any passes it.
-bool may_have_overflowed(const Group& group) {
-  for (std::size_t streamed = 0; streamed < group.streamed.size(); ++streamed) {
-    if (std::ranges::max(std::span(&group.scores[streamed * group.stride], group.held.size())) >
-        UINT16_MAX - bias - INT8_MAX) {
-      return true;
-    }
-  }
-  return false;
+// No step may take a cell below zero, or far up.
+bool suits_byte_cells(const Rules& rules) {
+  const Recurrence& recurrence = rules.recurrence;
+  return recurrence.mode == Mode::local && rules.tuning.tier == Tier::automatic &&
+         recurrence.open + recurrence.extend - rules.least_substitution <= byte_bias &&
+         rules.largest_substitution <= largest_byte_step;
 }
 
 }  // namespace
@@ -96,6 +93,12 @@ void Worker::hold(const Selection& strings, bool are_queries) {
               [&](std::uint32_t index) { return string_of(index).size(); });
   sorted_.resize(order_.size());
   std::ranges::transform(order_, sorted_.begin(), string_of);
+  // A lane must also hold the number of a symbol's row, and the mark of padding.
+  const auto has_few_symbols = [](Symbols string) {
+    return std::reduce(string.begin(), string.end(), 0U, std::bit_or()) < 0x80;
+  };
+  may_try_bytes_ = suits_byte_cells(*rules_) &&
+                   (rules_->costs.matrix || std::ranges::all_of(sorted_, has_few_symbols));
 }
 
 unsigned Worker::lane_bytes(std::size_t held_length, std::size_t streamed_length) const {
@@ -133,9 +136,49 @@ Tier Worker::tier_of(unsigned lane_bytes) const {
   if (rules_->recurrence.mode == Mode::bits) {
     return lane_bytes == 8 ? Tier::bits : Tier::narrow_bits;
   }
-  return lane_bytes == 2 ? Tier::packed : Tier::wide;
+  return lane_bytes <= 2 ? Tier::packed : Tier::wide;
 }
 
+void Worker::score_group(Group& group, std::span<const Symbols> rest,
+                         std::size_t longest_streamed) {
+  const std::size_t lanes = std::max<std::size_t>(1, kernels_.vector_bytes / group.lane_bytes);
+  const Tier tier = tier_of(group.lane_bytes);
+  group.held =
+      rest.first(std::min(lanes * (tier == Tier::narrow_bits ? narrow_vectors : 1), rest.size()));
+  const bool is_alone =
+      longest_streamed > max_rows_side_by_side || is_faster_alone(group.held, lanes);
+  group.held = is_alone ? rest.first(1) : group.held;
+  (is_alone ? kernels_.alone : kernels_.side_by_side)(group, buffers_);
+  usage.spread = usage.spread || is_alone;
+  usage.add(tier);
+}
+
+bool Worker::mend(const Group& group) {
+  const Score limit = group.lane_bytes == 1 ? largest_byte_score : largest_packed_score;
+  std::size_t mended = 0;
+  for (std::size_t streamed = 0; streamed < group.streamed.size(); ++streamed) {
+    Score* scores = &group.scores[streamed * group.stride];
+    if (std::ranges::max(std::span(scores, group.held.size())) <= limit) {
+      continue;
+    }
+    for (std::size_t held = 0; held < group.held.size(); ++held) {
+      Group pair = group;
+      pair.held = group.held.subspan(held, 1);
+      pair.streamed = group.streamed.subspan(streamed, 1);
+      pair.scores = &scores[held];
+      mended += scores[held] > limit ? 1 : 0;
+      for (Score own_limit = limit; pair.lane_bytes < 4 && scores[held] > own_limit;
+           own_limit = largest_packed_score) {
+        pair.lane_bytes *= 2;
+        kernels_.alone(pair, buffers_);
+        usage.add(tier_of(pair.lane_bytes));
+      }
+    }
+  }
+  return 4 * mended <= group.held.size() * group.streamed.size();
+}
+
+// Local alignments seldom score near their bound, so it pays to try narrow cells first.
 Tile Worker::score(const Selection& streamed) {
   streamed_.assign(rules_->costs, streamed);
   const std::size_t longest_streamed =
@@ -148,30 +191,29 @@ Tile Worker::score(const Selection& streamed) {
               0,
               scores_.data(),
               stride()};
-  bool overflowed = false;
-  for (std::span<const Symbols> rest = sorted_; !rest.empty();) {
-    // Local alignments of long strings seldom score near their bound, so it pays to try 16 bits
-    // first.
+  const bool may_try_packed =
+      rules_->recurrence.mode == Mode::local && rules_->tuning.tier != Tier::wide;
+  // Many failures earn a pause.
+  constexpr int patience = 16;
+  const auto is_worth_trying = [&](unsigned bytes) {
+    int& faith = faith_.at(bytes - 1);
+    return (faith = std::min(faith + 1, patience)) > 0;
+  };
+  for (std::span<const Symbols> rest = sorted_; !rest.empty();
+       rest = rest.subspan(group.held.size())) {
     const unsigned safe_bytes = lane_bytes(rest.front().size(), longest_streamed);
-    const bool is_try = safe_bytes == 4 && rules_->recurrence.mode == Mode::local &&
-                        rules_->tuning.tier != Tier::wide && !overflowed;
-    group.lane_bytes = is_try ? 2 : safe_bytes;
-    const std::size_t lanes = std::max<std::size_t>(1, kernels_.vector_bytes / group.lane_bytes);
-    const bool is_narrow_bits = tier_of(group.lane_bytes) == Tier::narrow_bits;
-    group.held = rest.first(std::min(lanes * (is_narrow_bits ? narrow_vectors : 1), rest.size()));
-    const bool is_alone =
-        longest_streamed > max_rows_side_by_side || is_faster_alone(group.held, lanes);
-    group.held = is_alone ? rest.first(1) : group.held;
-    (is_alone ? kernels_.alone : kernels_.side_by_side)(group, buffers_);
-    if (is_try && may_have_overflowed(group)) {
-      overflowed = true;
-      continue;
+    group.lane_bytes = safe_bytes;
+    if (may_try_bytes_ && is_worth_trying(1)) {
+      group.lane_bytes = 1;
+    } else if (may_try_packed && safe_bytes == 4 && is_worth_trying(2)) {
+      group.lane_bytes = 2;
+    }
+    score_group(group, rest, longest_streamed);
+    if (group.lane_bytes < safe_bytes && !mend(group)) {
+      int& faith = faith_.at(group.lane_bytes - 1);
+      faith = faith > 3 ? faith - 3 : -patience;
     }
     group.scores += group.held.size();
-    rest = rest.subspan(group.held.size());
-
-    usage.spread = usage.spread || is_alone;
-    usage.add(tier_of(group.lane_bytes));
   }
   return {order_, streamed.range, scores_.data(), stride()};
 }

@@ -49,6 +49,10 @@ class Worker {
   [[nodiscard]] std::size_t stride() const { return order_.size() + narrow_vectors * max_lanes; }
   [[nodiscard]] bool holds_query(std::size_t query_length, std::size_t candidate_length) const;
   void score_short_pairs(const Job& job, Range pairs, Score* scores);
+  // Gives the group the first few of `rest`, and scores them.
+  void score_group(Group& group, std::span<const Symbols> rest, std::size_t longest_streamed);
+  // Scores again, wider, each pair that may have overflowed. Returns whether they were few.
+  bool mend(const Group& group);
   [[nodiscard]] Tier tier_of(unsigned lane_bytes) const;
   [[nodiscard]] unsigned lane_bytes(std::size_t held_length, std::size_t streamed_length) const;
   [[nodiscard]] bool is_faster_alone(std::span<const Symbols> group, std::size_t lanes) const;
@@ -58,6 +62,9 @@ class Worker {
   std::array<Substitutions, 2> substitutions_{};  // for held candidates, and held queries
   std::uint32_t longest_packed_;
   bool holds_queries_ = false;
+  bool may_try_bytes_ = false;  // with the held strings
+  std::array<int, 2>
+      faith_{};  // in cells of 1 and 2 bytes; they are not tried while it is negative
   Decoded held_, streamed_;
   std::vector<Symbols> sorted_, partners_;
   std::vector<std::uint32_t> order_, spare_;

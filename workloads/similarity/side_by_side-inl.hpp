@@ -16,7 +16,7 @@ class SideBySide {
     const Gotoh<M, Cells> gotoh(Cells::all(recurrence.open), Cells::all(recurrence.extend));
     Lane* edges = left_border(group, buffers, gotoh);
     Lane* results = buffers.cells.take<Lane>(group.streamed.size() * Cells::lanes);
-    std::fill_n(results, group.streamed.size() * Cells::lanes, bias);
+    std::fill_n(results, group.streamed.size() * Cells::lanes, Cells::lane_of(bias));
 
     const auto width = static_cast<std::int64_t>(
         divide_up<std::size_t>(group.held.front().size(), columns) * columns);
@@ -42,7 +42,7 @@ class SideBySide {
     for (std::size_t index = 0; index < group.streamed.size(); ++index) {
       for (std::size_t lane = 0; lane < group.held.size(); ++lane) {
         group.scores[index * group.stride + lane] =
-            recurrence.score<M>(results[index * Cells::lanes + lane],
+            recurrence.score<M>(Cells::cell_of(results[index * Cells::lanes + lane]),
                                 static_cast<std::uint32_t>(group.held[lane].size()),
                                 static_cast<std::uint32_t>(group.streamed[index].size()));
       }

@@ -39,20 +39,22 @@ class Striped {
         const std::int64_t place = first + static_cast<std::int64_t>(lane * stretch);
         profile.set_lane(lane, held, place);
         for (std::size_t column = 0; column < stretch; ++column) {
-          memory[column * lanes + lane] = static_cast<Lane>(
-              bias + recurrence.border(place + static_cast<std::int64_t>(column)));
+          memory[column * lanes + lane] =
+              Cells::lane_of(bias + recurrence.border(place + static_cast<std::int64_t>(column)));
         }
       }
       profile.write();
       Edge* edge = edges;
       for (std::size_t index = 0; index < group.streamed.size(); ++index) {
-        const Lane result =
-            sweep(recurrence, profile,
-                  {stretch, static_cast<Lane>(bias + recurrence.border(first - 1)), memory},
-                  group.streamed[index], edge);
-        Score& so_far = group.scores[index * group.stride];
-        so_far =
-            static_cast<Score>(M == Mode::local ? std::max<std::uint32_t>(result, so_far) : result);
+        if (Score& so_far = group.scores[index * group.stride];
+            sizeof(Lane) > 1 || so_far <= bias + largest_byte_score) {
+          const std::uint32_t result = Cells::cell_of(
+              sweep(recurrence, profile,
+                    {stretch, Cells::lane_of(bias + recurrence.border(first - 1)), memory},
+                    group.streamed[index], edge));
+          so_far = static_cast<Score>(M == Mode::local ? std::max<std::uint32_t>(result, so_far)
+                                                       : result);
+        }
         edge += group.streamed[index].size();
       }
     }
@@ -76,8 +78,8 @@ class Striped {
     for (const Symbols string : group.streamed) {
       for (std::int64_t row = 0; row < std::ssize(string); ++row) {
         const int border = bias + group.recurrence->border(row);
-        *edge++ = {static_cast<Lane>(border),
-                   static_cast<Lane>(border - (M == Mode::affine ? group.recurrence->open : 0))};
+        *edge++ = {Cells::lane_of(border),
+                   Cells::lane_of(border - (M == Mode::affine ? group.recurrence->open : 0))};
       }
     }
     return edges;
@@ -95,11 +97,11 @@ class Striped {
       const auto places =
           hn::IndicesFromVec(words, hn::Max(hn::Iota(words, -word_distance), hn::Zero(words)));
       const auto moved = hn::TableLookupLanes(hn::BitCast(words, value), places);
-      if constexpr (Distance * sizeof(Lane) == 2) {
+      if constexpr (constexpr int shift = 8 * Distance * sizeof(Lane); shift < 32) {
         const hn::RebindToUnsigned<decltype(words)> bits;
-        const auto low =
-            hn::IfThenZeroElse(hn::FirstN(bits, 1), hn::ShiftRight<16>(hn::BitCast(bits, moved)));
-        return hn::BitCast(D(), hn::Or(hn::ShiftLeft<16>(hn::BitCast(bits, value)), low));
+        const auto low = hn::IfThenZeroElse(hn::FirstN(bits, 1),
+                                            hn::ShiftRight<32 - shift>(hn::BitCast(bits, moved)));
+        return hn::BitCast(D(), hn::Or(hn::ShiftLeft<shift>(hn::BitCast(bits, value)), low));
       } else {
         return hn::BitCast(D(), moved);
       }
@@ -114,8 +116,8 @@ class Striped {
   static HWY_INLINE Value decayed(Value gap, int cost) {
     if constexpr (M != Mode::local) {
       return gap;
-    } else if constexpr (sizeof(Lane) == 2) {
-      return hn::SaturatedSub(gap, Cells::all(std::min(cost, UINT16_MAX)));
+    } else if constexpr (sizeof(Lane) <= 2) {
+      return hn::SaturatedSub(gap, Cells::all(std::min<int>(cost, hwy::LimitsMax<Lane>())));
     } else {
       return hn::Sub(hn::Max(gap, Cells::all(cost)), Cells::all(cost));
     }
@@ -137,6 +139,10 @@ class Striped {
     std::array<Lane, lanes> all;
     hn::StoreU(value, D(), all.data());
     return all.back();
+  }
+
+  static HWY_INLINE bool is_any_above(Value value, Value bar) {
+    return !hn::AllTrue(D(), hn::Eq(hn::Max(value, bar), bar));
   }
 
   // Returns the largest cell, or the last.
@@ -174,16 +180,18 @@ class Striped {
       }
       incoming = after(edge->gap, along);
       // A local alignment's gaps seldom outlast a long stretch.
-      if (lane_cost < least_telling_cost ||
-          !hn::AllTrue(D(), hn::Eq(hn::Max(decayed(incoming, lane_cost), no_gap), no_gap))) {
+      if (lane_cost < least_telling_cost || is_any_above(decayed(incoming, lane_cost), no_gap)) {
         incoming = scan(incoming, lane_cost);
       }
       last = hn::Max(last, decayed(incoming, lane_cost - extend));
       corner = edge->cell;
       *edge++ = {last_of(last), last_of(hn::Max(along, decayed(incoming, lane_cost)))};
+      if (sizeof(Lane) == 1 && is_any_above(largest, Cells::all(bias + largest_byte_score))) {
+        break;  // it will be scored again
+      }
     }
     if constexpr (M == Mode::local) {
-      return hn::GetLane(hn::MaxOfLanes(D(), largest));
+      return last_of(scan(largest, 0));
     } else {
       return last_of(last);
     }

@@ -8,7 +8,15 @@ struct VectorCells {
   static constexpr bool has_three_way_max = false;
   static constexpr std::size_t lanes = hn::MaxLanes(D());
 
-  static HWY_INLINE Value all(int value) { return hn::Set(D(), static_cast<Lane>(value)); }
+  static constexpr int lost_bias = sizeof(Lane) == 1 ? bias - byte_bias : 0;
+
+  // Of a cell with the full bias, or of a cost, an entry or a code, which are all smaller.
+  static HWY_INLINE Lane lane_of(int value) {
+    return static_cast<Lane>(value >= bias ? value - lost_bias : value);
+  }
+  static HWY_INLINE std::uint32_t cell_of(Lane lane) { return lane + lost_bias; }
+
+  static HWY_INLINE Value all(int value) { return hn::Set(D(), lane_of(value)); }
   static HWY_INLINE Value minus(Value cell, Cost cost) { return hn::Sub(cell, cost); }
   static HWY_INLINE Value max(Value a, Value b) { return hn::Max(a, b); }
   // The last operand is the one that comes late.
@@ -32,7 +40,7 @@ class Profile {
   using Cells = VectorCells<D>;
   using Lane = typename Cells::Lane;
   using Value = typename Cells::Value;
-  static constexpr Lane padding = 0xFFFF;
+  static constexpr Lane padding = sizeof(Lane) == 1 ? 0xFF : 0xFFFF;
 
  public:
   Profile(const Group& group, Buffers& buffers, std::size_t columns)
