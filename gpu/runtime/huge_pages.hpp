@@ -2,8 +2,10 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace lockstep {
@@ -27,6 +29,16 @@ void reserve_in_huge_pages(std::vector<T, Allocator>& array, std::size_t count) 
   prefer_huge_pages(larger.data(), count * sizeof(T));
   larger.assign(array.begin(), array.end());
   array.swap(larger);
+}
+
+// Returns the new elements.
+template <class T>
+std::span<T> grow_in_huge_pages(std::vector<T>& array, std::size_t more) {
+  if (more > array.capacity() - array.size()) {
+    reserve_in_huge_pages(array, array.size() + std::max(more, array.size()));
+  }
+  array.resize(array.size() + more);
+  return std::span(array).last(more);
 }
 
 }  // namespace lockstep

@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "gpu/runtime/transfers.hpp"
 
 namespace lockstep::scan {
@@ -57,8 +58,7 @@ Input Call::host_input() {
 std::span<Span> Call::claim(std::size_t more) {
   const std::uint64_t before = std::exchange(count, count + more);
   if (!room_) {
-    spans.resize(count);
-    return std::span(spans).last(more);
+    return grow_in_huge_pages(spans, more);
   }
   const auto filled = room_->first(std::min(count, room_->size()));
   return filled.subspan(std::min(before, filled.size()));
@@ -82,10 +82,7 @@ void Call::add(std::vector<Span> found) {
 void Call::match_on_device(on_device::Engine& engine, const TokenView& tokens) {
   const Input input{text_};
   engine.match({pattern_, &input, tokens, 0, {}, text_.size(), false}, 0, text_.size(),
-               [&](gpu::Stream& stream, std::span<const Span> found) {
-                 const std::span<Span> to = claim(found.size());
-                 stream.copy(found.first(to.size()), to);
-               });
+               [&](std::size_t more) { return claim(more); });
   gpu::wait_unless_all_on_device(*context_, text_, room_.value_or(spans));
 }
 

@@ -1,5 +1,6 @@
 #include "workloads/scan/device_engine.hpp"
 
+#include "gpu/runtime/huge_pages.hpp"
 #include "gpu/scan/kernels.hpp"
 
 namespace lockstep::scan::on_device {
@@ -49,7 +50,7 @@ TokenView Engine::lex(gpu::Scratch& scratch, const Window& window,
   return {{window.bytes.data(), window.bytes.size(), tables_}, starts, kinds, count};
 }
 
-Cursor Engine::match(Job job, Offset first, Offset end, const TakeSpans& take) {
+Cursor Engine::match(Job job, Offset first, Offset end, const RoomFor& room_for) {
   gpu::Workspace& workspace = context_->workspace();
   gpu::Scratch readings(workspace);
   TokenView& tokens = job.tokens;
@@ -81,8 +82,11 @@ Cursor Engine::match(Job job, Offset first, Offset end, const TakeSpans& take) {
     if (progress.matches > 0) {
       const auto spans = scratch.take<Span>(progress.matches);
       matcher.write_spans(*stream_, events, tokens.starts + range.first, job.origin, spans);
-      const gpu::Phase phase(*stream_, "download");
-      take(*stream_, spans);
+      const std::span<Span> room = room_for(spans.size());
+      if (stream_ != &context_->stream()) {
+        stream_->wait();
+      }
+      context_->download<Span>(spans.first(room.size()), room);
     }
     return progress;
   });
@@ -91,10 +95,8 @@ Cursor Engine::match(Job job, Offset first, Offset end, const TakeSpans& take) {
 
 Found Engine::match(const Job& job, Offset first, Offset end) {
   Found found;
-  found.next = match(job, first, end, [&](gpu::Stream& stream, std::span<const Span> spans) {
-    found.spans.resize(found.spans.size() + spans.size());
-    stream.copy(spans, std::span(found.spans).last(spans.size()));
-  });
+  found.next = match(job, first, end,
+                     [&](std::size_t more) { return grow_in_huge_pages(found.spans, more); });
   return found;
 }
 

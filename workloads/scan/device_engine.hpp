@@ -9,8 +9,8 @@
 
 namespace lockstep::scan::on_device {
 
-// Gets each batch of spans, which lie in device memory and are ready in the stream's order.
-using TakeSpans = std::function<void(gpu::Stream&, std::span<const Span>)>;
+// Where the next so many spans go, or the first of them. They are copied on the context's stream.
+using RoomFor = std::function<std::span<Span>(std::size_t)>;
 
 class Engine {
  public:
@@ -24,7 +24,7 @@ class Engine {
   TokenView lex(gpu::Scratch& scratch, const Window& window,
                 const std::function<void()>& meanwhile = {});
   // The tokens lie in the bytes [first, end) of their text. Returns where to go on.
-  Cursor match(Job job, Offset first, Offset end, const TakeSpans& take);
+  Cursor match(Job job, Offset first, Offset end, const RoomFor& room_for);
   Found match(const Job& job, Offset first, Offset end);
 
  private:
