@@ -82,7 +82,7 @@ struct SeparateBits : VectorLogic<D> {
   }
 };
 
-// All lanes are one string. The carries between them are worked out in an integer, a bit to a lane.
+// All lanes are one string. An addition's carries are worked out in an integer, a bit to a lane.
 template <class D, int Words>
 struct EndToEndBits : VectorLogic<D> {
   using Logic = VectorLogic<D>;
@@ -103,17 +103,24 @@ struct EndToEndBits : VectorLogic<D> {
       passes |= bits_of(D(), hn::Eq(total, Logic::ones())) << (word * Logic::lanes);
       sum[word] = total;
     }
-    add_to_lanes(sum, (2 * makes + carry + passes) ^ passes, carry);
+    const std::uint64_t carries = (2 * makes + carry + passes) ^ passes;
+    carry = static_cast<Carry>(carries >> (Words * Logic::lanes));
+    LOCKSTEP_UNROLL
+    for (int word = 0; word < Words; ++word) {
+      const Word own = hn::Shr(hn::Set(D(), carries), hn::Iota(D(), word * Logic::lanes));
+      sum[word] = hn::Add(sum[word], hn::And(own, hn::Set(D(), 1)));
+    }
   }
 
   static HWY_INLINE void shift(Word (&all)[Words], Carry& carry) {
-    std::uint64_t tops = 0;
+    Word before = hn::Set(D(), carry);
     LOCKSTEP_UNROLL
-    for (int word = 0; word < Words; ++word) {
-      tops |= top_bits(all[word]) << (word * Logic::lanes);
-      all[word] = hn::Add(all[word], all[word]);
+    for (Word& word : all) {
+      const Word tops = rotated(hn::ShiftRight<Logic::top_bit>(word));
+      word = hn::Or(hn::Add(word, word), hn::IfThenElse(hn::FirstN(D(), 1), before, tops));
+      before = tops;
     }
-    add_to_lanes(all, 2 * tops + carry, carry);
+    carry = static_cast<Carry>(hn::GetLane(before));
   }
 
  private:
@@ -129,14 +136,15 @@ struct EndToEndBits : VectorLogic<D> {
     return bits_of(with_sign, hn::Lt(hn::BitCast(with_sign, word), hn::Zero(with_sign)));
   }
 
-  static HWY_INLINE void add_to_lanes(Word (&all)[Words], std::uint64_t bits, Carry& beyond) {
-    LOCKSTEP_UNROLL
-    for (Word& word : all) {
-      const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits)};
-      word =
-          hn::IfThenElse(hn::LoadMaskBits(D(), bytes.data()), hn::Sub(word, Logic::ones()), word);
-      bits >>= Logic::lanes;
+  // Each lane takes the one before, and the first the last.
+  static HWY_INLINE Word rotated(Word word) {
+    if constexpr (Logic::lanes == 1) {
+      return word;
+    } else {
+      const hn::Repartition<std::int32_t, D> halves;
+      const auto places = hn::And(hn::Iota(halves, -2), hn::Set(halves, 2 * Logic::lanes - 1));
+      return hn::BitCast(
+          D(), hn::TableLookupLanes(hn::BitCast(halves, word), hn::IndicesFromVec(halves, places)));
     }
-    beyond = static_cast<Carry>(bits);
   }
 };
