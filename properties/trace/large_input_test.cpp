@@ -19,8 +19,8 @@ class TraceAtSize : public OnBackend {
     offsets.push_back(events.size());
   }
 
-  std::vector<std::optional<trace::Links>> links_on(const Settings& settings,
-                                                    const trace::Contract& contract) const {
+  [[nodiscard]] std::vector<std::optional<trace::Links>> links_on(
+      const Settings& settings, const trace::Contract& contract) const {
     Context own(settings);
     std::vector<std::optional<trace::Links>> links;
     for (const trace::Result& result :
@@ -30,7 +30,8 @@ class TraceAtSize : public OnBackend {
     return links;
   }
 
-  auto links_on_a_small_device(Backend backend, const trace::Contract& contract) const {
+  [[nodiscard]] auto links_on_a_small_device(Backend backend,
+                                             const trace::Contract& contract) const {
     SmallDevice small(free_bytes);
     return links_on({.backend = backend,
                      .chunk_bytes = free_bytes / 4,
@@ -68,7 +69,7 @@ TEST_P(TraceAtSize, AStrayInALaterPieceIsNamedByItsPlaceInTheCatalog) {
   add_catalog(grid, 20'000);
   events[17'000].entity = events[19'000].entity = 4;
   for (const Backend backend : {GetParam(), Backend::split}) {
-    EXPECT_THAT([&] { links_on_a_small_device(backend, grid); },
+    EXPECT_THAT([&] { return links_on_a_small_device(backend, grid); },
                 throws<trace::StrayEvent>("event 17000 lies outside"));
   }
 }
@@ -85,7 +86,7 @@ TEST_P(TraceAtSize, OneGridThatCannotFitIsRefused) {
   const trace::Contract grid{.entities = 100, .windows = 1000};
   add_catalog(grid, 10);
   EXPECT_THAT(
-      [&] { links_on_a_small_device(GetParam(), grid); },
+      [&] { return links_on_a_small_device(GetParam(), grid); },
       throws<gpu::OutOfMemory>("a grid of 100 x 1000 entities and windows needs 0.0213 GB"));
 }
 

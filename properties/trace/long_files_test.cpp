@@ -47,9 +47,9 @@ TEST_F(LongTraceFile, CsvRowsMaySpanLinesAndNamesMayComeLate) {
                              return fmt::format("\"a \"\"long\"\",\r\n\n{:20}\", {} ,7,s{}", "",
                                                 index, 9 - index * 10 / count);
                            });
-  std::vector<trace::FullEvent> events;
+  std::vector<trace::FullEvent> events(count);
   for (std::uint32_t index = 0; index < count; ++index) {
-    events.push_back({.ts_ns = index, .entity = 9 - index * 10 / count, .latency_us = 7});
+    events[index] = {.ts_ns = index, .entity = 9 - index * 10 / count, .latency_us = 7};
   }
   EXPECT_EQ(read("a.csv", text).events, events);
   expect_fault("a.csv", text + "\n,x,1,s\n" + text, fmt::format("line {}: ts_ns", 3 * count + 3));

@@ -14,7 +14,7 @@ class IsoTimes {
   std::optional<std::uint64_t> nanoseconds_of(std::string_view text);
 
  private:
-  // The library reads slowly, and rows mostly share their minute with the last.
+  // Rows mostly share their minute with the last.
   std::string minute_;
   std::optional<std::int64_t> minutes_;
 };

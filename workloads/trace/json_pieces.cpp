@@ -136,7 +136,8 @@ namespace {
 // The parser counts from the start of a block, and so takes its opening for part of the first line.
 std::string placed(std::string_view fault, std::uint64_t lines_before,
                    std::int64_t columns_before) {
-  constexpr std::string_view at_line = "parse error at line ", at_column = ", column ";
+  constexpr std::string_view at_line = "parse error at line ";
+  constexpr std::string_view at_column = ", column ";
   if (!fault.starts_with(at_line)) {
     return std::string(fault);
   }

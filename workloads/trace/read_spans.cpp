@@ -160,8 +160,11 @@ class SpanReader final : public JsonPieces {
     renumber(events.all, &FullEvent::entity, ranks);
     // Below this, starting the threads costs more than they save.
     constexpr std::size_t many_events = 1 << 14;
-    events.all.size() < many_events ? std::sort(events.all.begin(), events.all.end())
-                                    : tbb::parallel_sort(events.all);
+    if (events.all.size() < many_events) {
+      std::ranges::sort(events.all);
+    } else {
+      tbb::parallel_sort(events.all);
+    }
     return {std::move(events.all), std::move(names)};
   }
 

@@ -78,7 +78,7 @@ void read_blocks(TextFile& text, Cutter cutter, Reader& whole) {
     blocks.finish(read.block, whole.events.all.size() > before);
   };
   // A small file starts no thread.
-  Read first{blocks.next().value_or(TextBlock()), nullptr};
+  const Read first{blocks.next().value_or(TextBlock()), nullptr};
   join(first);
   if (!first.block.ends_file) {
     tbb::task_arena(TextBlocks::most_threads()).execute([&] {
