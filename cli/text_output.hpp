@@ -12,6 +12,7 @@
 #include <span>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "oracles/json_text.hpp"
 
@@ -39,12 +40,12 @@ char* put_number(char* at, Number number) {
     }
     return table;
   }();
-  std::make_unsigned_t<Number> magnitude = number;
   if constexpr (std::is_signed_v<Number>) {
     *at = '-';
     at += number < 0 ? 1 : 0;
-    magnitude = number < 0 ? 0 - magnitude : magnitude;
   }
+  const auto bits = static_cast<std::make_unsigned_t<Number>>(number);
+  const auto magnitude = std::cmp_less(number, 0) ? 0 - bits : bits;
   if (magnitude >= small.size()) {
     return fmt::format_to(at, FMT_COMPILE("{}"), magnitude);
   }

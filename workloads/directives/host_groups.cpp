@@ -52,7 +52,8 @@ void for_each_of_kind(Text text, std::span<SomeRecord> records, const Body& body
 
 // Names wait in a batch while their slots are fetched.
 void add_names_of(const OwnNames& names, std::span<const Record> records) {
-  boost::container::static_vector<Name, 32> waiting;
+  constexpr std::size_t batch_names = 32;
+  boost::container::static_vector<Name, batch_names> waiting;
   const auto add_waiting = [&] {
     for (const Name& name : waiting) {
       names.add<Atomics>(name);
@@ -64,7 +65,7 @@ void add_names_of(const OwnNames& names, std::span<const Record> records) {
       __builtin_prefetch(&names.slots[name.first_slot(names.size)]);
       waiting.push_back(name);
     }
-    if (waiting.size() == waiting.capacity()) {
+    if (waiting.size() == batch_names) {
       add_waiting();
     }
   });

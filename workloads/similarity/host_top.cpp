@@ -56,7 +56,7 @@ std::uint32_t BestHits::worst_grade(std::uint32_t query) {
 }
 
 void BestHits::offer(std::uint32_t query, Hit hit) {
-  const auto rank = [this](Hit other) { return rank_of(other, sign_); };
+  const auto rank = [sign = sign_](Hit other) { return rank_of(other, sign); };
   const std::atomic_ref bar(bars_[query]);
   if (rank(hit) >= bar.load(std::memory_order_relaxed) ||
       (skips_itself_ && query == hit.candidate)) {
@@ -64,9 +64,16 @@ void BestHits::offer(std::uint32_t query, Hit hit) {
   }
   const std::scoped_lock lock(locks_[query * locks_.size() / bars_.size()]);
   if (const auto heap = hits_.subspan(query * count_, count_); rank(hit) < rank(heap.front())) {
-    std::ranges::pop_heap(heap, {}, rank);
-    heap.back() = hit;
-    std::ranges::push_heap(heap, {}, rank);
+    // In one pass, where pop_heap and push_heap would take two.
+    std::size_t place = 0;
+    for (std::size_t child = 1; child < count_; place = child, child = 2 * child + 1) {
+      child += rank(heap[child]) < rank(heap[std::min(child + 1, count_ - 1)]) ? 1 : 0;
+      if (rank(heap[child]) < rank(hit)) {
+        break;
+      }
+      heap[place] = heap[child];
+    }
+    heap[place] = hit;
     bar.store(rank(heap.front()), std::memory_order_relaxed);
   }
 }

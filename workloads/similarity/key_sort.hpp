@@ -5,11 +5,12 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace lockstep::similarity {
 
-// A stable sort, largest key first, that is quick if most keys are small. `spare` is room to reuse.
+// Largest key first. It is quick, and stable, for keys under 128. `spare` is room to reuse.
 template <class T, class Key>
 void sort_by_key(std::span<T> items, std::vector<T>& spare, const Key& key_of) {
   constexpr std::size_t counted_keys = 128;
@@ -29,7 +30,8 @@ void sort_by_key(std::span<T> items, std::vector<T>& spare, const Key& key_of) {
   for (const T item : spare) {
     items[places[place_of(item)]++] = item;
   }
-  std::ranges::stable_sort(items.first(places.front()), std::greater(), key_of);
+  std::ranges::sort(items.first(places.front()), {},
+                    [&](T item) { return std::pair(~key_of(item), item); });
 }
 
 }  // namespace lockstep::similarity
