@@ -21,7 +21,6 @@ add_library(lockstep_run_commands STATIC
   directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_command_line.cpp run_directives.cpp
   run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
   similarity_lines.cpp trace_lines.cpp)
-set_target_properties(lockstep_run_commands PROPERTIES UNITY_BUILD OFF)
 set_source_files_properties(run_command_line.cpp PROPERTIES COMPILE_OPTIONS ${lightly_optimised})
 target_link_libraries(lockstep_run_commands
   PUBLIC lockstep_harness
@@ -29,6 +28,7 @@ target_link_libraries(lockstep_run_commands
           lockstep_macro_file $<BUILD_INTERFACE:CLI11::CLI11> TBB::tbb)
 
 add_library(lockstep_shipped STATIC shipped_workloads.cpp)
+target_compile_options(lockstep_shipped PRIVATE ${lightly_optimised})
 target_link_libraries(lockstep_shipped PUBLIC lockstep_peers)
 
 add_executable(lockstep main.cpp)

@@ -3,6 +3,7 @@ add_library(lockstep_oracles STATIC
   guarded_device.cpp guards.cpp json.cpp json_text.cpp mutate.cpp parity.cpp pins.cpp registry.cpp
   json_reals.cpp reals.cpp stage_sample.cpp
   saved_failure.cpp shrink.cpp whole_file.cpp worker.cpp)
+target_compile_options(lockstep_oracles PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(lockstep_oracles
   PUBLIC lockstep::runtime fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::Crypto TBB::tbb)
@@ -30,6 +31,7 @@ add_library(lockstep_adapters STATIC
   workloads/similarity_shapes.cpp workloads/trace.cpp workloads/trace_generator.cpp
   workloads/trace_json.cpp workloads/trace_routes.cpp workloads/trace_shapes.cpp)
 _lockstep_unity_groups(lockstep_adapters "^workloads/([a-z]+)")
+target_compile_options(lockstep_adapters PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(lockstep_adapters
   PUBLIC lockstep_oracles lockstep::directives lockstep::encoding lockstep::scan
          lockstep::similarity_files lockstep::trace_files)

@@ -1,4 +1,3 @@
-set(CMAKE_UNITY_BUILD OFF)
 find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED)
 
@@ -9,6 +8,7 @@ lockstep_add_kernels(lockstep_test_kernels
 lockstep_add_kernels(lockstep_wrong_kernels wrong/kernels.cu)
 add_executable(lockstep_wrong wrong/main.cpp)
 target_link_libraries(lockstep_wrong PRIVATE lockstep_harness lockstep_wrong_kernels)
+target_compile_options(lockstep_wrong PRIVATE ${lightly_optimised})
 
 # For scripts/gate-rates.
 add_executable(lockstep_slowed benches/slowed.cpp)
@@ -64,6 +64,7 @@ add_executable(lockstep_tests
   trace/long_files_test.cpp
   trace/published_test.cpp
   wrong/caught_test.cpp)
+_lockstep_unity_groups(lockstep_tests "^([a-z]+)/")
 target_link_libraries(lockstep_tests PRIVATE
   lockstep_harness lockstep_shipped lockstep_test_kernels GTest::gmock_main
   pugixml::pugixml rapidcheck)

@@ -1,4 +1,3 @@
-set(CMAKE_UNITY_BUILD OFF)
 add_library(lockstep_encoding STATIC
   ${PROJECT_SOURCE_DIR}/reference/encoding/encoding.cpp
   encoding/detector.cpp encoding/device_engine.cpp encoding/encoding.cpp encoding/host_engine.cpp
@@ -74,6 +73,17 @@ add_library(lockstep::directives ALIAS lockstep_directives)
 target_link_libraries(lockstep_directives
   PUBLIC lockstep::runtime
   PRIVATE lockstep_directives_kernels lockstep_highway $<BUILD_INTERFACE:Boost::headers> fmt::fmt TBB::tbb)
+
+# References are compiled apart from the engines. So are the files that Highway includes again for each
+# vector width, and parsers whose short names would clash.
+foreach(workload directives encoding scan similarity trace)
+  _lockstep_unity_groups(lockstep_${workload} "^(${workload})/")
+endforeach()
+set_source_files_properties(
+  directives/host_stops.cpp encoding/host_survey.cpp scan/host_listing.cpp scan/host_readings.cpp
+  scan/host_screen.cpp scan/host_search.cpp scan/parse_atom.cpp scan/parse_byte_pattern.cpp
+  similarity/host_bits.cpp similarity/host_cells.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT LOCKSTEP_PROGRAM)
   return()

@@ -15,9 +15,10 @@ class KeptArray {
   std::span<T> take(std::size_t count) {
     if (count > size_) {
       *this = {};  // first, so that the old and the new need not fit together
-      values_ = std::make_unique_for_overwrite<T[]>(count);
-      size_ = count;
-      prefer_huge_pages(values_.get(), count * sizeof(T));
+      const std::size_t roomy = count + count / 8;
+      values_ = std::make_unique_for_overwrite<T[]>(roomy);
+      size_ = roomy;
+      prefer_huge_pages(values_.get(), size_ * sizeof(T));
     }
     return {values_.get(), count};
   }

@@ -7,26 +7,17 @@
 #include <lockstep/placed.hpp>
 
 #include "gpu/directives/machine.hpp"
+#include "oracles/workloads/directives_grammar.hpp"
 #include "properties/support/on_backend.hpp"
 #include "properties/support/small_device.hpp"
+#include "properties/support/text_bytes.hpp"
 
 namespace lockstep::tests {
 namespace {
 
 using namespace directives;
 
-ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
-
-std::string repeated(std::string_view part, std::size_t times) {
-  std::string text;
-  text.reserve(part.size() * times);
-  for (std::size_t time = 0; time < times; ++time) {
-    text += part;
-  }
-  return text;
-}
+using adapters::repeated;
 
 TEST(DirectivesMachine, TheTableIsTheRulesForEveryByte) {
   constexpr machine::Table table = machine::make_table();

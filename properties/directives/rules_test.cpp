@@ -5,6 +5,7 @@
 
 #include "oracles/workloads/directives_grammar.hpp"
 #include "properties/support/on_backend.hpp"
+#include "properties/support/text_bytes.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -20,10 +21,6 @@ using testing::Pair;
 using Words = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t none = directives::no_record;
-
-directives::ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
 
 MacroTable closed(std::vector<Macro> macros = {}) {
   return MacroTable(std::move(macros), Mode::closed);

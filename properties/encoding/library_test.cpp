@@ -8,6 +8,7 @@
 
 #include "properties/support/on_backend.hpp"
 #include "properties/support/small_device.hpp"
+#include "properties/support/text_bytes.hpp"
 
 namespace lockstep::tests {
 namespace {
@@ -18,10 +19,6 @@ using encoding::Histogram;
 using encoding::Report;
 using gpu::Memory;
 using Offsets = std::vector<std::uint64_t>;
-
-ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
 
 class EncodingCall : public OnBackend {};
 

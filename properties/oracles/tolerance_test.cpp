@@ -14,12 +14,12 @@ using cli::Status;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Floats {
+struct Terms {
   std::vector<float> values;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Floats, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Terms, values)
 
-std::vector<float> shifted(const Floats& input, float error) {
+std::vector<float> shifted(const Terms& input, float error) {
   std::vector<float> values = input.values;
   for (float& value : values) {
     value = error == 0 ? value : value + error;
@@ -29,7 +29,7 @@ std::vector<float> shifted(const Floats& input, float error) {
 
 // It copies its input. Errors are in eighths and the like, so that every figure is exact.
 struct Copy {
-  using Input = Floats;
+  using Input = Terms;
   static constexpr const char* name = "copy";
 
   static Input generate(Choices& choices) { return {{static_cast<float>(choices.below(5)), last}}; }
@@ -75,12 +75,12 @@ class Tolerant : public ToyHarness {
   }
 
   static void allow(double absolute) {
-    Copy::tolerance_of = [=](const Floats&) { return Tolerance::within(absolute, 0); };
+    Copy::tolerance_of = [=](const Terms&) { return Tolerance::within(absolute, 0); };
   }
 
   // Each call in a process takes the next.
   static void err_by(const std::vector<float>& errors) {
-    Copy::route_error = [errors, calls = 0U](Context&, const Floats&) mutable {
+    Copy::route_error = [errors, calls = 0U](Context&, const Terms&) mutable {
       return errors[calls++ % errors.size()];
     };
   }
@@ -134,7 +134,7 @@ TEST_F(Tolerant, NoiseIsNotBlamedOnMemory) {
 }
 
 TEST_F(Tolerant, EveryReportShowsItAtItsLoosest) {
-  Copy::tolerance_of = [](const Floats& input) { return Tolerance::ulps(input.values.back()); };
+  Copy::tolerance_of = [](const Terms& input) { return Tolerance::ulps(input.values.back()); };
   repin(R"({"name":"a","values":[1,7]})");
   cli::CheckOptions options;
   options.selection.given_corpus = corpus.path();
@@ -204,7 +204,7 @@ TEST_F(Tolerant, BenchAndTheGateTakeOtherBytesWithinIt) {
   const Printed judged = gate("a.json", "b.json");
   expect(judged, Status::passed, "| 1 | copy: out within absolute 0.5 + relative 0 |");
   EXPECT_THAT(judged.text, Not(HasSubstr("pin")));
-  Copy::route_error = [calls = 0](Context&, const Floats&) mutable {
+  Copy::route_error = [calls = 0](Context&, const Terms&) mutable {
     return ++calls > 3 ? 1.0F : 0.0F;
   };
   expect(bench(), Status::mismatch, "FAILED: out[0]: reference 1.125, host 2; off by 0.875");
@@ -213,7 +213,7 @@ TEST_F(Tolerant, BenchAndTheGateTakeOtherBytesWithinIt) {
 TEST_F(Tolerant, TuneTakesSidesThatDifferWithinIt) {
   Copy::side = Side::both;
   const auto reason_at = [](float error) {
-    Copy::route_error = [=](Context& context, const Floats&) {
+    Copy::route_error = [=](Context& context, const Terms&) {
       return context.settings().backend == Backend::host ? 0 : error;
     };
     Registry registry;
@@ -239,7 +239,7 @@ TEST_F(Tolerant, AnInputsNaNIsPinnedSavedAndReplayedWithItsBits) {
   Copy::last = std::bit_cast<float>(0x7F800001U);
   repin(R"({"name":"a","values":[0.3,{"$float":"nan:7fffffffe0000000"},{"$float":"-inf"},-0.0]})");
   expect(check(), Status::passed, "host: 4 passed");
-  Copy::route_error = [](Context&, const Floats& input) {
+  Copy::route_error = [](Context&, const Terms& input) {
     const auto has = [&](std::uint32_t bits) {
       return std::ranges::count(input.values, bits, std::bit_cast<std::uint32_t, float>) > 0;
     };
@@ -252,8 +252,8 @@ TEST_F(Tolerant, AnInputsNaNIsPinnedSavedAndReplayedWithItsBits) {
 
 TEST_F(Tolerant, ARouteThatFlipsAnInputsZeroHasChangedIt) {
   repin(R"({"name":"a","values":[0]})");
-  Copy::route_error = [](Context&, const Floats& input) {
-    for (float& value : const_cast<Floats&>(input).values) {
+  Copy::route_error = [](Context&, const Terms& input) {
+    for (float& value : const_cast<Terms&>(input).values) {
       value = value == 0 ? -0.0F : value;
     }
     return 0.0F;
@@ -263,7 +263,7 @@ TEST_F(Tolerant, ARouteThatFlipsAnInputsZeroHasChangedIt) {
 
 TEST_F(Tolerant, FloatsShrinkToFewBits) {
   repin(R"({"name":"a","values":[0.123,12345.678,-7.7]})");
-  Copy::route_error = [](Context&, const Floats& input) {
+  Copy::route_error = [](Context&, const Terms& input) {
     return std::ranges::any_of(input.values, [](float value) { return value > 10; }) ? 4.0F : 0.0F;
   };
   expect(check(), Status::mismatch, R"(shrunk to: {"values":[64.0]})");
@@ -275,8 +275,8 @@ TEST_F(Tolerant, MutationKeepsFloatsFiniteAndReachesNeighbours) {
   Random random(1);
   std::set<std::uint32_t> seen;
   for (int round = 0; round < 300; ++round) {
-    const auto input = oracles::mutated(*registry.select({}).front(), Floats{{1, 3e38F}}, random);
-    for (const float value : std::any_cast<Floats>(input.value_or(Floats{{NAN}})).values) {
+    const auto input = oracles::mutated(*registry.select({}).front(), Terms{{1, 3e38F}}, random);
+    for (const float value : std::any_cast<Terms>(input.value_or(Terms{{NAN}})).values) {
       ASSERT_TRUE(std::isfinite(value));
       seen.insert(std::bit_cast<std::uint32_t>(value));
     }

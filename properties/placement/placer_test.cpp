@@ -17,7 +17,7 @@ using placement::Learner;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr unsigned calls_to_settle = 60;
+constexpr unsigned calls_to_learn = 60;
 const Work large{{"test"}, 1e9, 1e9};
 
 class Placing : public OnBackend {
@@ -108,7 +108,7 @@ void fail_on_the_device(Context& context, std::vector<int>& done) {
 TEST_P(Placing, UnderAutoTheHostFinishesWhatTheDeviceCannotAndSaysSo) {
   Context context = automatic();
   unsigned recoveries = 0;
-  for (unsigned call = 0; call < calls_to_settle; ++call) {
+  for (unsigned call = 0; call < calls_to_learn; ++call) {
     std::vector<int> done(1000);
     fail_on_the_device(context, done);
     EXPECT_THAT(done, testing::Each(1));
@@ -132,7 +132,7 @@ TEST_P(Placing, AutoGivesTheSameScoresWhileItLearns) {
   Context host({.backend = Backend::host});
   const auto strings = list_of(std::vector<std::string>(12, std::string(70, 'a') + "bcd"));
   std::set<Backend> ran;
-  for (unsigned call = 0; call < calls_to_settle; ++call) {
+  for (unsigned call = 0; call < calls_to_learn; ++call) {
     EXPECT_EQ(cross(context, {}, strings, strings), cross(host, {}, strings, strings));
     ran.insert(context.ran());
   }

@@ -5,11 +5,9 @@
 
 #include <lockstep/scan_types.hpp>
 
-namespace lockstep::tests {
+#include "properties/support/text_bytes.hpp"
 
-inline scan::ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
+namespace lockstep::tests {
 
 inline std::string filled(std::string_view piece, std::size_t size) {
   std::string text;

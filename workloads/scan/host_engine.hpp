@@ -1,11 +1,9 @@
 // The host's side of one window, on one thread.
 #pragma once
 
-#include <boost/core/noinit_adaptor.hpp>
-
 #include <memory>
 
-#include "gpu/runtime/huge_pages.hpp"
+#include "gpu/runtime/kept_array.hpp"
 #include "workloads/scan/host_listing.hpp"
 #include "workloads/scan/host_readings.hpp"
 #include "workloads/scan/host_screen.hpp"
@@ -13,25 +11,6 @@
 #include "workloads/scan/window.hpp"
 
 namespace lockstep::scan::on_host {
-
-// An array that is used again and again, and never cleared.
-template <class T>
-class Room {
- public:
-  T* take(std::size_t count) {
-    if (count > values_.size()) {
-      values_ = Values();
-      reserve_in_huge_pages(values_, count + count / 8);
-      values_.resize(values_.capacity());
-    }
-    return values_.data();
-  }
-
- private:
-  using Values = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
-
-  Values values_;
-};
 
 class Engine {
  public:
@@ -59,18 +38,18 @@ class Engine {
   ScreenBlocks screen_;
   ListTokens list_;
   Readers readers_;
-  Room<Sieve> sieves_;
-  Room<std::uint32_t> blanks_;
-  Room<std::uint8_t> blobs_;
-  Room<std::uint32_t> marks_;
+  KeptArray<Sieve> sieves_;
+  KeptArray<std::uint32_t> blanks_;
+  KeptArray<std::uint8_t> blobs_;
+  KeptArray<std::uint32_t> marks_;
   std::vector<Decided> decided_;
-  Room<Offset> starts_;
-  Room<Kind> kinds_;
-  Room<Ranks> ranks_;
-  Room<std::int64_t> magnitudes_;
+  KeptArray<Offset> starts_;
+  KeptArray<Kind> kinds_;
+  KeptArray<Ranks> ranks_;
+  KeptArray<std::int64_t> magnitudes_;
   std::vector<std::shared_ptr<void>> spectral_arrays_;
-  Room<std::uint32_t> sets_;
-  Room<Offset> likely_starts_;
+  KeptArray<std::uint32_t> sets_;
+  KeptArray<Offset> likely_starts_;
 };
 
 }  // namespace lockstep::scan::on_host

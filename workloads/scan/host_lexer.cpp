@@ -57,12 +57,13 @@ TokenView Engine::lex(const Window& window) {
   const Offset first = window.begin / block_bytes;
   const Offset blocks = RunTree::blocks_of(text.size);
   const Offset room = blocks + screen_slack_blocks;
-  const Screened screened{sieves_.take(room), blanks_.take(room), blobs_.take(room)};
+  const Screened screened{sieves_.take(room).data(), blanks_.take(room).data(),
+                          blobs_.take(room).data()};
   screen_(text, first, screened);
 
   LateTree tree(text);
   rules::Lexer lexer({text, {&tree}});
-  std::uint32_t* const marks = marks_.take(blocks);
+  std::uint32_t* const marks = marks_.take(blocks).data();
   std::fill(marks + first, marks + blocks, 0);
   decided_.clear();
   walk(
@@ -77,8 +78,8 @@ TokenView Engine::lex(const Window& window) {
         return token.end;
       });
 
-  Offset* const starts = starts_.take(window.end - window.begin + listing_slack);
-  Kind* const kinds = kinds_.take(window.end - window.begin);
+  Offset* const starts = starts_.take(window.end - window.begin + listing_slack).data();
+  Kind* const kinds = kinds_.take(window.end - window.begin).data();
   const Offset count = list_(text, first, marks, decided_, starts, kinds);
   return {{window.bytes.data(), window.bytes.size(), text.tables}, starts, kinds, count};
 }

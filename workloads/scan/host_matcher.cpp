@@ -48,7 +48,7 @@ Found Engine::run_automaton(const Job& job, const Automaton& automaton) {
     range.first =
         std::lower_bound(tokens.starts + range.first, tokens.starts + range.end, range.from) -
         tokens.starts;
-    std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words());
+    std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words()).data();
     classify(stepper, tokens, range, sets);
     for (; range.first < range.end && !stepper.may_begin(sets); ++range.first) {
       sets += stepper.words();
@@ -83,8 +83,8 @@ void Engine::add_readings(Job& job) {
   TokenView& tokens = job.tokens;
   const Wanted& wanted = job.pattern->wanted;
   if (wanted.magnitudes) {
-    Ranks* const ranks = ranks_.take(divide_up<Offset>(tokens.count, Ranks::tokens));
-    std::int64_t* const magnitudes = magnitudes_.take(tokens.count);
+    Ranks* const ranks = ranks_.take(divide_up<Offset>(tokens.count, Ranks::tokens)).data();
+    std::int64_t* const magnitudes = magnitudes_.take(tokens.count).data();
     readers_.magnitudes(tokens, ranks, magnitudes);
     tokens.ranks = ranks;
     tokens.magnitudes = magnitudes;
@@ -105,7 +105,7 @@ void Engine::add_readings(Job& job) {
 std::span<const Offset> Engine::likely_starts(const Job& job) {
   const TokenView& tokens = job.tokens;
   const TokenRange range{job.first_token(), tokens.count, 0, job.is_open};
-  Offset* const starts = likely_starts_.take(range.end - range.first + 1);
+  Offset* const starts = likely_starts_.take(range.end - range.first + 1).data();
   Offset count = 0;
   const auto keep_if = [&](const auto& is_likely) {
     for (Offset token = range.first; token < range.end; ++token) {
@@ -115,7 +115,7 @@ std::span<const Offset> Engine::likely_starts(const Job& job) {
   };
   if (const auto& sketch = job.pattern->sketch) {
     const Stepper<1> stepper{sketch->on_host()};
-    std::uint32_t* const sets = sets_.take(range.end - range.first + 1);
+    std::uint32_t* const sets = sets_.take(range.end - range.first + 1).data();
     classify(stepper, tokens, range, sets);
     find_live(stepper, range, sets);
     keep_if([&](Offset token) { return stepper.may_begin(sets + (token - range.first)); });
@@ -131,7 +131,7 @@ std::optional<Trail> Engine::follow(Job job, Position state) {
   add_readings(job);
   const TokenRange range{job.first_token(), job.tokens.count, 0, true};
   const auto walk_path = [&]<unsigned MaxWords>(Stepper<MaxWords> stepper) -> std::optional<Trail> {
-    std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words());
+    std::uint32_t* sets = sets_.take((range.end - range.first + 1) * stepper.words()).data();
     classify(stepper, job.tokens, range, sets);
     find_live(stepper, range, sets);
     if (state != 0 && !stepper.has(sets, state)) {

@@ -8,7 +8,7 @@ namespace lockstep::similarity {
 namespace {
 
 constexpr std::uint64_t string_cost_symbols = 8;  // what a string costs besides its symbols
-constexpr double word_symbols = 32;               // a mean below this makes the results matter
+constexpr double short_symbols = 32;              // a mean below this makes the results matter
 constexpr double few_pairs = 256;                 // too few to fill either side
 constexpr std::size_t enough_rows = 256;
 
@@ -23,7 +23,7 @@ Work work_of(const char* shape, const Rules& rules, const Job& job, double pairs
   const Mode mode = rules.recurrence.mode;
   const double cells = mean_cost(job.queries) * mean_cost(job.candidates);
   return {{"similarity", shape, modes.at(static_cast<std::size_t>(mode)),
-           cells < word_symbols * word_symbols ? "words" : "", pairs < few_pairs ? "few" : ""},
+           cells < short_symbols * short_symbols ? "words" : "", pairs < few_pairs ? "few" : ""},
           pairs * cells,
           mode == Mode::bits ? 8e10 : 2e10,
           pieces};

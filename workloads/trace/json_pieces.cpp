@@ -162,8 +162,7 @@ void JsonPieces::move_by(Place more) {
 
 void JsonPieces::pass_over(const JsonPieces& part) { move_by(part.place_); }
 
-// Flattened, or the lexer calls push_back for each character.
-[[gnu::flatten]] void JsonPieces::read(const TextBlock& block) {
+void JsonPieces::read(const TextBlock& block) {
   PieceBuilder builder(*this);
   std::string_view text = block.text;
   std::size_t opening = block.opening_bytes;
