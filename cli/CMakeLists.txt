@@ -18,7 +18,8 @@ target_link_libraries(lockstep_macro_file
   PRIVATE lockstep_text_file fmt::fmt)
 
 add_library(lockstep_run_commands STATIC
-  directive_lines.cpp encoding_lines.cpp mapped_file.cpp run_command_line.cpp run_directives.cpp
+  directive_lines.cpp encoding_lines.cpp mapped_file.cpp mapping.cpp
+  run_command_line.cpp run_directives.cpp
   run_encoding.cpp run_scan.cpp run_similarity.cpp run_trace.cpp scan_lines.cpp
   similarity_lines.cpp trace_lines.cpp)
 set_source_files_properties(run_command_line.cpp PROPERTIES COMPILE_OPTIONS ${lightly_optimised})

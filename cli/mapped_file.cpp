@@ -1,13 +1,10 @@
 #include "cli/mapped_file.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -67,51 +64,32 @@ File spool(const std::string& path, InputFile& input, std::span<std::uint8_t> ro
   return copy;
 }
 
-void report_lost_page(int /*signal*/) {
-  constexpr std::string_view message =
-      "lockstep: a file shrank or failed while it was being read\n";
-  _exit(write(STDERR_FILENO, message.data(), message.size()) < 0 ? 3 : 2);
-}
-
-// Empty, with the cause in errno, if it cannot be mapped.
-std::span<std::uint8_t> map(const File& file, std::uint64_t offset = 0,
-                            std::uint64_t most_bytes = UINT64_MAX) {
-  std::signal(SIGBUS, report_lost_page);
-  struct stat status{};
-  if (!file || fstat(fileno(file.get()), &status) != 0 ||
-      std::cmp_less_equal(status.st_size, offset)) {
-    return {};
-  }
-  const std::size_t size = std::min(status.st_size - offset, most_bytes);
-  void* first =
-      mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), static_cast<off_t>(offset));
-  return first == MAP_FAILED ? std::span<std::uint8_t>()
-                             : std::span(static_cast<std::uint8_t*>(first), size);
-}
+int descriptor_of(const File& file) { return file ? fileno(file.get()) : -1; }
 
 }  // namespace
 
-MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) {
+MappedFile::MappedFile(const std::string& path, std::uint64_t most_bytes) : path_(path) {
   const std::uint64_t size = known_size(path);
   check_size(path, size, most_bytes);
   if (size > 0 && path != "-") {
-    mapped_ = map(File(std::fopen(path.c_str(), "r")));
+    mapping_ = std::make_unique<Mapping>(descriptor_of(File(std::fopen(path.c_str(), "r"))));
   }
-  if (!mapped_.empty()) {
+  if (!bytes().empty()) {
     return;
   }
+  mapping_.reset();
   InputFile input(path);
   short_.resize(short_bytes);
   short_.resize(input.read(short_).size());
   if (short_.size() == short_bytes) {
-    mapped_ = map(spool(path, input, short_, most_bytes));
-    require(!mapped_.empty(), "cannot map " + printable(path));
+    mapping_ = std::make_unique<Mapping>(descriptor_of(spool(path, input, short_, most_bytes)));
+    require(!bytes().empty(), "cannot map " + printable(path));
   }
 }
 
-MappedFile::~MappedFile() {
-  if (!mapped_.empty()) {
-    munmap(mapped_.data(), mapped_.size());
+void MappedFile::check_intact() const {
+  if (mapping_) {
+    mapping_->check_intact(path_);
   }
 }
 
@@ -120,14 +98,16 @@ void for_each_mapped_part(const std::string& path,
   constexpr std::uint64_t part_bytes = std::uint64_t{64} << 20;
   const File file(std::fopen(path.c_str(), "r"));
   std::uint64_t offset = 0;
-  for (std::span<std::uint8_t> part; !(part = map(file, offset, part_bytes)).empty();) {
-    const auto unmap = [&](std::uint8_t* first) { munmap(first, part.size()); };
-    const std::unique_ptr<std::uint8_t, decltype(unmap)> mapping(part.data(), unmap);
-    visit(part);
-    if (part.size() < part_bytes) {
+  for (;; offset += part_bytes) {
+    const Mapping part(descriptor_of(file), offset, part_bytes);
+    if (part.bytes().empty()) {
+      break;
+    }
+    visit(part.bytes());
+    part.check_intact(path);
+    if (part.bytes().size() < part_bytes) {
       return;
     }
-    offset += part_bytes;
   }
   // Some file systems map nothing, and the address space may be limited.
   std::vector<std::uint8_t> room(short_bytes);

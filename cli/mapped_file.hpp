@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "cli/mapping.hpp"
 
 namespace lockstep::cli {
 
@@ -14,16 +17,16 @@ class MappedFile {
  public:
   // Throws InputError for a longer file, and reads none of one whose size can be told.
   explicit MappedFile(const std::string& path, std::uint64_t most_bytes = UINT64_MAX);
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
 
   [[nodiscard]] std::span<const std::uint8_t> bytes() const {
-    return mapped_.empty() ? std::span<const std::uint8_t>(short_) : mapped_;
+    return mapping_ ? mapping_->bytes() : short_;
   }
+  // Call before printing what was found. Throws InputError if the file has shrunk or failed.
+  void check_intact() const;
 
  private:
-  std::span<std::uint8_t> mapped_;
+  std::string path_;
+  std::unique_ptr<Mapping> mapping_;
   std::vector<std::uint8_t> short_;
 };
 

@@ -99,7 +99,7 @@ class Worker {
   std::size_t output_room_ = 0;
 };
 
-void print_in_slices(const DirectiveLines& lines, std::size_t count) {
+void print_in_slices(const MappedFile& file, const DirectiveLines& lines, std::size_t count) {
   const std::size_t step = slice_output_bytes / lines.most_bytes_per_record() + 1;
   std::size_t next = 0;
   run_in_order(
@@ -109,9 +109,13 @@ void print_in_slices(const DirectiveLines& lines, std::size_t count) {
         lines.add_records(slice, begin, std::min(begin + step, count));
         return slice;
       },
-      [](const Printout& slice) { slice.print(); });
+      [&](const Printout& slice) {
+        file.check_intact();
+        slice.print();
+      });
   Printout ending;
   lines.add_ending(ending);
+  file.check_intact();
   ending.print();
 }
 
@@ -121,7 +125,8 @@ void print_alone(Context& context, const MacroTable& macros, const std::string& 
   check_head(path, file.bytes());
   const Found found = find(context, macros, {file.bytes()});
   show_notices(context);
-  print_in_slices({path, {file.bytes(), found.records, found.files.front(), context.ran()}, format},
+  print_in_slices(file,
+                  {path, {file.bytes(), found.records, found.files.front(), context.ran()}, format},
                   found.records.size());
 }
 

@@ -131,8 +131,17 @@ class FileScanner {
 
   void scan_large(const std::string& path) {
     const bool is_regular = is_regular_file(path);
-    if (pattern_.needs_whole_input() || (is_regular && pattern_.pairs_brackets())) {
-      scan_whole(context_, path, MappedFile(path).bytes(), print_output);
+    // An open bracket holds nothing back in a whole file, but nothing there limits what is held.
+    const bool is_better_whole =
+        is_regular && pattern_.pairs_brackets() &&
+        known_size(path) <= SizeLimit::of_memory(held_parts_of_memory).bytes;
+    if (pattern_.needs_whole_input() || is_better_whole) {
+      const MappedFile file(path);
+      scan_whole(context_, path, file.bytes(), [&](std::string_view text) {
+        file.check_intact();
+        print_output(text);
+      });
+      file.check_intact();
     } else {
       stream(path, is_regular);
     }

@@ -41,6 +41,23 @@ SimilarityResult shape_of_result(const RunSimilarityOptions& options, const Reco
   return {Kind::matrix, &queries, &candidates, count};
 }
 
+std::uint64_t longest_bytes(Strings set) {
+  std::uint64_t longest = 0;
+  for (std::size_t index = 0; index < set.count(); ++index) {
+    longest = std::max<std::uint64_t>(longest, set[index].size());
+  }
+  return longest;
+}
+
+// Only a call on all of both sets can tell whether their scores might overflow.
+bool may_be_refused_for_length(const SimilarityResult& result) {
+  constexpr std::uint64_t safe_bytes = 2'000'000'000 / 128;  // no cost is more
+  const Strings queries = result.queries->strings;
+  const Strings candidates = result.candidates->strings;
+  return queries.bytes.size() + candidates.bytes.size() > safe_bytes &&
+         longest_bytes(queries) + longest_bytes(candidates) > safe_bytes;
+}
+
 // A set against itself takes half the scoring if it is done at once. That matters little for
 // words, which take longer to print.
 bool is_done_at_once(const SimilarityResult& result) {
@@ -57,7 +74,7 @@ bool is_done_at_once(const SimilarityResult& result) {
 
 std::size_t queries_in_a_part(const SimilarityResult& result) {
   const Strings queries = result.queries->strings;
-  if (is_done_at_once(result)) {
+  if (is_done_at_once(result) || may_be_refused_for_length(result)) {
     return queries.count();
   }
   const double part_bytes =

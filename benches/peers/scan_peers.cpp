@@ -9,12 +9,17 @@ namespace {
 
 using adapters::ScanInput;
 
+FindAll compiled(const char* module, const std::string& expression) {
+  FindAll find_all;
+  reinterpret_cast<decltype(&lockstep_compile_regex)>(
+      load_symbol(module, "lockstep_compile_regex"))(expression, find_all);
+  return find_all;
+}
+
 // On one core.
 [[maybe_unused]] Route<ScanInput> regex_peer(const char* name, const char* module) {
   const auto prepare = [module](Context& /*context*/, const ScanInput& input) {
-    FindAll find_all;
-    reinterpret_cast<decltype(&lockstep_compile_regex)>(
-        load_symbol(module, "lockstep_compile_regex"))(input.equivalent_regex, find_all);
+    const FindAll find_all = compiled(module, input.equivalent_regex);
     const auto spans = std::make_shared<std::vector<scan::Span>>();
     return Trial{[=, &input] {
                    spans->clear();

@@ -32,7 +32,8 @@ class ChangeDetector {
     }
     Lane gap = change - mean_;
     if (step_ >= 32) {
-      const Lane third = max(max(deviation_, quotient<20>(mean_) >> 2), Lane(1074));
+      const Lane spread = max(deviation_, quotient<20>(mean_) >> 2);
+      const Lane third = max(spread, Lane(1074));
       const Lane limit = third + (third << 1);
       gap = max(min(gap, limit), Lane(0) - limit);
     }
@@ -91,10 +92,10 @@ class ChangeDetector {
       const Lane away = distance(fast_, before_);
       sum_ = sum_ + away;
       count_ = count_ + 1;
-      run_ = select(product(away, count_) << 1 < sum_, run_ + 1, 0);
+      run_ = select((product(away, count_) << 1) < sum_, run_ + 1, 0);
     }
     const Flag returns = is_away_ && is_spaced && run_ > 11 && !leaves;
-    is_armed_ = (is_armed_ || change << 1 < bar || returns) && !leaves;
+    is_armed_ = (is_armed_ || (change << 1) < bar || returns) && !leaves;
     if (any(leaves || returns)) {
       for (unsigned index = 0; index < byte_classes; ++index) {
         before_[index] = select(leaves, slow_[index], before_[index]);

@@ -78,5 +78,17 @@ TEST_F(Interruption, NoWorkerOutlivesTheCommand) {
   }
 }
 
+// The output fills its pipe, so most of the file is still unread when it is cut.
+TEST_F(Interruption, AMappedFileThatShrinksIsNamedAndTheNextIsStillDone) {
+  for (const std::string command : {R"(scan '\B(.*)')", "directives"}) {
+    const Finished run =
+        shell("yes '#if (1)\n#endif' | head -n 4000000 >big; head -n 2 big >next; { lockstep run " +
+              command +
+              " --format jsonl big next; echo status $?; } | { read -r line; : >big; tail -n 3; }");
+    EXPECT_THAT(run.err, HasSubstr("big: shrank or failed while it was being read")) << command;
+    EXPECT_THAT(run.out, testing::ContainsRegex("next.*\nstatus 2\n")) << command;
+  }
+}
+
 }  // namespace
 }  // namespace lockstep::tests

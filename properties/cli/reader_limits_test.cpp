@@ -84,5 +84,11 @@ TEST_F(ReaderLimit, ALineThatNeverEnds) {
       "/dev/zero: a line, or a match that is still undecided, is over the limit of 16 MiB");
 }
 
+TEST_F(ReaderLimit, ALongLineOfAFileUnderAPatternWithBrackets) {
+  expect_limit(
+      R"(head -c 20000000 /dev/zero >line; $lockstep run scan --backend host -c '\B' line)",
+      "line: a line, or a match that is still undecided, is over the limit of 16 MiB");
+}
+
 }  // namespace
 }  // namespace lockstep::tests

@@ -212,5 +212,14 @@ TEST_F(RunSimilarity, FindsARealProteinInAGzippedDatabase) {
   EXPECT_EQ(hits["scores"].size(), 10);
 }
 
+TEST_F(RunSimilarity, ScoresThatCouldOverflowAreRefusedBeforeAnyRow) {
+  const Finished run = shell(
+      "head -c 8000000 /dev/zero | tr '\\0' a >long; (echo a; echo b; cat long) >queries; "
+      "lockstep run similarity queries long --gap-open 127 --gap-extend 127 --mismatch 127");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, testing::HasSubstr("could have a score beyond"));
+  EXPECT_EQ(run.out, "");
+}
+
 }  // namespace
 }  // namespace lockstep::tests

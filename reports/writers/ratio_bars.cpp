@@ -9,11 +9,15 @@
 #include "reports/writers/svg.hpp"
 
 namespace lockstep::reports {
+namespace {
+
+constexpr int full_width = 900, axis_start = 420, axis_end = 750, first_row = 52, row_height = 17;
+constexpr int most_ticks = 8;
+
+}  // namespace
 
 // It has its own colours, since a README has no style sheet. Bars start at a ratio of one.
 void add_ratios(pugi::xml_node parent, const Ratios& ratios) {
-  constexpr int full_width = 900, axis_start = 420, axis_end = 750, first_row = 52, row_height = 17;
-  constexpr int most_ticks = 8;
   const int rows_end = first_row + row_height * static_cast<int>(ratios.bars.size());
   const auto [least, most] = std::ranges::minmax(ratios.bars, {}, &Ratios::Bar::ratio);
   const int first_power = std::min(0, static_cast<int>(std::floor(std::log2(least.ratio))));
@@ -61,8 +65,8 @@ void add_ratios(pugi::xml_node parent, const Ratios& ratios) {
 }
 
 std::string svg(const Ratios& ratios) {
-  pugi::xml_document file;
-  add_ratios(file, ratios);
+  const pugi::xml_document file;
+  add_ratios(file.root(), ratios);
   std::ostringstream out;
   file.save(out, "", pugi::format_indent | pugi::format_no_declaration);
   return out.str();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "benches/figures.hpp"
@@ -145,9 +146,9 @@ void add_machine(Document& document, const std::vector<const Run*>& runs) {
         Paragraph{fmt::format("The back end {} did not run: {}", backend, reason), Tone::doubtful});
   }
   // A later run of `tune` has no peers.
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if (Ratios ratios = peer_ratios(**run); !ratios.bars.empty()) {
-      document.emplace_back(Heading{3, "Beside the peers, at " + (*run)->date});
+  for (const Run* run : std::views::reverse(runs)) {
+    if (Ratios ratios = peer_ratios(*run); !ratios.bars.empty()) {
+      document.emplace_back(Heading{3, "Beside the peers, at " + run->date});
       document.emplace_back(std::move(ratios));
       break;
     }

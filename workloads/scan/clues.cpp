@@ -37,7 +37,8 @@ unsigned most_tokens(const Node& node) {
 double share_of(const std::bitset<256>& values) {
   double share = 0;
   for (unsigned byte = 0; byte < 0x80; ++byte) {
-    share += values[byte] ? ((sets_by_byte.at(byte) & set::lower) != 0 ? 0.02 : 0.004) : 0;
+    const double each = (sets_by_byte.at(byte) & set::lower) != 0 ? 0.02 : 0.004;
+    share += values[byte] ? each : 0;
   }
   return std::max(share, 0.004);
 }

@@ -25,7 +25,7 @@ class Engine {
   TokenView lex(const Window& window);
   Found match(Job job);
   // For an open job from a trail's token. Gives a later trail, unless the path ends or dies.
-  std::optional<Trail> follow(Job job, Position state);
+  std::optional<Trail> follow(Job job, const Automaton& automaton, Position state);
 
   FindClue find_clue;
 

@@ -126,7 +126,7 @@ std::span<const Offset> Engine::likely_starts(const Job& job) {
 }
 
 // The last tokens may be taken in ways that those to come will rule out, so the trail stops short.
-std::optional<Trail> Engine::follow(Job job, Position state) {
+std::optional<Trail> Engine::follow(Job job, const Automaton& automaton, Position state) {
   constexpr Offset doubtful_tokens = 128;
   add_readings(job);
   const TokenRange range{job.first_token(), job.tokens.count, 0, true};
@@ -149,8 +149,8 @@ std::optional<Trail> Engine::follow(Job job, Position state) {
     }
     return trail;
   };
-  const Automaton own = job.pattern->automaton->on_host();
-  return own.words == 1 ? walk_path(Stepper<1>{own}) : walk_path(Stepper<max_position_words>{own});
+  return automaton.words == 1 ? walk_path(Stepper<1>{automaton})
+                              : walk_path(Stepper<max_position_words>{automaton});
 }
 
 Found Engine::match(Job job) {

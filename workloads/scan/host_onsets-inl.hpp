@@ -96,11 +96,14 @@ HWY_NOINLINE void read_onsets(const Spectrum& spectrum, Offset first_block, Offs
   std::array<Values, batch> entropies{};
   for (unsigned first = 0; first < steps; first += batch) {
     for (unsigned lane = 0; auto& window : windows) {
-      const unsigned end = std::min(first + batch, runs[lane].steps);
-      for (unsigned step = first; window && step < end; ++step) {
-        window->advance();
-        classes[step - first][lane] = runs[lane].classes[step];
-        entropies[step - first][lane] = window->entropy();
+      if (window) {
+        EntropyWindow& own = *window;
+        const unsigned end = std::min(first + batch, runs[lane].steps);
+        for (unsigned step = first; step < end; ++step) {
+          own.advance();
+          classes[step - first][lane] = runs[lane].classes[step];
+          entropies[step - first][lane] = own.entropy();
+        }
       }
       ++lane;
     }

@@ -103,10 +103,12 @@ class Side {
     }
     const HostPhase phase(context_->phase_log(), "scan");
     on_host::Engine& engine = engines_.local();
+    const Automaton automaton = pattern.automaton->on_host();
     std::optional trail = from.trail.value_or(Trail{from.offset, 0});
     for (Offset end = trail->offset; trail && end < to;) {
       end = source_->cut_from(end + std::min(std::max(step_, end - trail->offset), to - end), to);
-      trail = engine.follow(source_->job_on_host(engine, {trail->offset}, end), trail->state);
+      trail = engine.follow(source_->job_on_host(engine, {trail->offset}, end), automaton,
+                            trail->state);
     }
     return trail;
   }
