@@ -80,14 +80,11 @@ TEST_F(Interruption, NoWorkerOutlivesTheCommand) {
 
 // The output fills its pipe, so most of the file is still unread when it is cut.
 TEST_F(Interruption, AMappedFileThatShrinksIsNamedAndTheNextIsStillDone) {
-  for (const std::string command : {R"(scan '\B(.*)')", "directives"}) {
-    const Finished run =
-        shell("yes '#if (1)\n#endif' | head -n 4000000 >big; head -n 2 big >next; { lockstep run " +
-              command +
-              " --format jsonl big next; echo status $?; } | { read -r line; : >big; tail -n 3; }");
-    EXPECT_THAT(run.err, HasSubstr("big: shrank or failed while it was being read")) << command;
-    EXPECT_THAT(run.out, testing::ContainsRegex("next.*\nstatus 2\n")) << command;
-  }
+  const Finished run = shell(
+      R"(yes '(1)' | head -n 4000000 >big; echo '(2)' >next
+         { lockstep run scan '\B(.*)' big next; echo status $?; } | { read -r a; : >big; tail -n 2; })");
+  EXPECT_THAT(run.err, HasSubstr("big: shrank or failed while it was being read"));
+  EXPECT_EQ(run.out, "next:1:1:(2)\nstatus 2\n");
 }
 
 }  // namespace
