@@ -93,6 +93,15 @@ TEST_F(Report, ARowIsHeldAgainstItsFastestPeer) {
                  "these runs have no such rows");
 }
 
+using PublishedReport = Command;
+
+TEST_F(PublishedReport, IsWhatItsRunFilesGive) {
+  const std::string stem = (std::filesystem::current_path() / "reports/current/h100").string();
+  const Finished run = shell("s='" + stem + R"('; for end in .md .html -peers.svg; do
+      lockstep report "$s"-*.json -o r$end && cmp r$end "$s$end" || exit; done)");
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+}
+
 // A frame gives the report a width of our choosing, and the page round it takes its measure.
 TEST_F(Report, InABrowserItFitsFetchesNothingAndKeepsNamesAsText) {
   folder.write("probe.html", R"(<body><script>
