@@ -9,7 +9,6 @@
 
 #include <lockstep/input_file.hpp>
 
-#include "cli/text_output.hpp"
 #include "gpu/runtime/utf8.hpp"
 #include "oracles/json_text.hpp"
 
@@ -144,24 +143,25 @@ void ScanLines::format(Piece& piece, ByteView text, std::uint64_t origin) const 
     place.move_to(span.start, text, origin);
     const ByteView own = text.subspan(span.start - origin, span.end - span.start);
     const std::uint64_t column = span.start - place.line_start + 1;
-    piece.out.reserve(piece.out.size() + name_.size() + most_per_byte * own.size() + most_besides);
-    Pen pen{piece.out.end()};
-    if (options_->format == Format::jsonl) {
-      pen.put_all(R"({"file":)", name_, R"(,"start":)", skipped_ + span.start, R"(,"end":)",
-                  skipped_ + span.end, R"(,"line":)", place.line, R"(,"column":)", column,
-                  R"(,"text":)");
-      pen.put_json(own);
-      pen.put("}\n");
-    } else if (has_colour_) {
-      pen.put_all(name_, ":\033[32m", place.line, ":", column, "\033[m:\033[1;31m");
-      pen.put_shown(own);
-      pen.put("\033[m\n");
-    } else {
-      pen.put_all(name_, ":", place.line, ":", column, ":");
-      pen.put_shown(own);
-      pen.put("\n");
-    }
-    piece.out.resize(pen.at - piece.out.data());
+    add_at_most(piece.out, name_.size() + most_per_byte * own.size() + most_besides, [&](char* at) {
+      Pen pen{at};
+      if (options_->format == Format::jsonl) {
+        pen.put_all(R"({"file":)", name_, R"(,"start":)", skipped_ + span.start, R"(,"end":)",
+                    skipped_ + span.end, R"(,"line":)", place.line, R"(,"column":)", column,
+                    R"(,"text":)");
+        pen.put_json(own);
+        pen.put("}\n");
+      } else if (has_colour_) {
+        pen.put_all(name_, ":\033[32m", place.line, ":", column, "\033[m:\033[1;31m");
+        pen.put_shown(own);
+        pen.put("\033[m\n");
+      } else {
+        pen.put_all(name_, ":", place.line, ":", column, ":");
+        pen.put_shown(own);
+        pen.put("\n");
+      }
+      return pen.at;
+    });
   }
   piece.place = place;
 }

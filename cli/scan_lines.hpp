@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -12,6 +10,7 @@
 #include <lockstep/scan_types.hpp>
 
 #include "cli/run_commands.hpp"
+#include "cli/text_output.hpp"
 
 namespace lockstep::cli {
 
@@ -43,7 +42,7 @@ class ScanLines {
     Place place;
     std::uint64_t end = 0;
     std::span<const scan::Span> spans;
-    fmt::memory_buffer out;
+    OutputText out;
   };
 
   void find_places(std::span<Piece> pieces, scan::ByteView text, std::uint64_t origin) const;

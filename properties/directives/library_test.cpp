@@ -119,11 +119,7 @@ TEST_P(DirectivesOnDevice, ABatchMayExceedIt) {
   }
   const auto found_on = [&](Backend backend) {
     SmallDevice small(free_bytes);
-    Context own({.backend = backend,
-                 .chunk_bytes = free_bytes / 8,
-                 .host_share = 100,
-                 .device = GetParam(),
-                 .guard = &small});
+    Context own(small.settings(backend, GetParam(), free_bytes / 8));
     Found found = find(own, MacroTable(), {bytes_of(text), offsets});
     return std::pair(std::move(found.records), std::move(found.files));
   };

@@ -159,11 +159,7 @@ TEST_P(EncodingOnDevice, AFileOrABatchMayExceedIt) {
   offsets.push_back(text.size());
   const auto results_on = [&](Backend backend) {
     SmallDevice small(free_bytes);
-    Context own({.backend = backend,
-                 .chunk_bytes = free_bytes / 8,
-                 .host_share = 100,
-                 .device = GetParam(),
-                 .guard = &small});
+    Context own(small.settings(backend, GetParam(), free_bytes / 8));
     std::vector<Report> reports(offsets.size() - 1);
     std::vector<Histogram> histograms(offsets.size() - 1);
     encoding::classify(own, {bytes_of(text), offsets}, reports);

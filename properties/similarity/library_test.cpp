@@ -212,11 +212,7 @@ class SimilarityPastTheDevice : public OnBackend {
   void expect_right(std::size_t count, std::size_t chunk_bytes, const Call& call) {
     const auto results_on = [&](Backend backend) {
       SmallDevice small(free_bytes);
-      Context own({.backend = backend,
-                   .chunk_bytes = chunk_bytes,
-                   .host_share = 100,
-                   .device = GetParam(),
-                   .guard = &small});
+      Context own(small.settings(backend, GetParam(), chunk_bytes));
       Engine engine(own, {});
       std::vector<Result> results(count);
       call(engine, std::span(results));

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include <lockstep/context.hpp>
 #include <lockstep/guard.hpp>
 
 namespace lockstep::tests {
@@ -11,6 +12,15 @@ namespace lockstep::tests {
 class SmallDevice final : public Guard, public gpu::Device {
  public:
   explicit SmallDevice(std::size_t free_bytes) : free_bytes_(free_bytes) {}
+
+  // For a context on it, of which a split gives the host a tenth.
+  Settings settings(Backend backend, Backend device, std::size_t chunk_bytes) {
+    return {.backend = backend,
+            .chunk_bytes = chunk_bytes,
+            .host_share = 100,
+            .device = device,
+            .guard = this};
+  }
 
   gpu::Device& wrap(gpu::Device& device) override {
     inner_ = &device;

@@ -33,12 +33,7 @@ class TraceAtSize : public OnBackend {
   [[nodiscard]] auto links_on_a_small_device(Backend backend,
                                              const trace::Contract& contract) const {
     SmallDevice small(free_bytes);
-    return links_on({.backend = backend,
-                     .chunk_bytes = free_bytes / 4,
-                     .host_share = 100,
-                     .device = GetParam(),
-                     .guard = &small},
-                    contract);
+    return links_on(small.settings(backend, GetParam(), free_bytes / 4), contract);
   }
 
   void expect_right_on_a_small_device(const trace::Contract& contract) const {
