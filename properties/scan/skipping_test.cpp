@@ -1,6 +1,9 @@
 // How much the host lexes, and that what it passes over changes no match.
 #include <lockstep/scan.hpp>
 
+#include <cstring>
+
+#include "gpu/emulator/pages.hpp"
 #include "properties/scan/texts.hpp"
 #include "properties/support/on_backend.hpp"
 #include "workloads/scan/text_source.hpp"
@@ -89,6 +92,32 @@ TEST(ScanSkipping, OnlyTheLinesOfRareTokensAreLexed) {
         }
       }
     }
+  }
+}
+
+// If each stretch did, blank lines would take quadratic time. Doing so here is a crash.
+TEST(ScanSkipping, AStretchOfBlankLinesDoesNotReadThoseBeforeIt) {
+  constexpr Offset size = 1 << 20;
+  constexpr Offset from = 3 * size / 4;
+  const emulator::Pages pages(size);
+  pages.open(size / 2, size / 2);
+  std::memset(pages.data() + size / 2, '\n', size / 2);
+  scan::Input input{{reinterpret_cast<const std::uint8_t*>(pages.data()), size}, 0, false};
+  scan::on_host::Engine engine("");
+  for (const char* written : {R"(\W "error")", R"(\W \B(.*))", R"(\N{>+3} "kg")"}) {
+    const Pattern pattern(written);
+    const scan::Found found =
+        scan::TextSource(pattern.compiled(), input).scan_on_host(engine, {from}, size);
+    EXPECT_EQ(found.spans, Spans()) << written;
+    EXPECT_EQ(found.next.offset, size) << written;
+  }
+}
+
+TEST(ScanSkipping, AMatchMayStartManyBlankLinesBeforeItsClue) {
+  const std::string text = "1\nsome\n" + std::string(20'000, '\n') + "error\n";
+  for (const std::size_t chunk_bytes : {256, 1 << 20}) {
+    EXPECT_EQ(watch(R"(\W "error")", text, {.chunk_bytes = chunk_bytes}).found.spans,
+              (Spans{{2, text.size() - 1}}));
   }
 }
 

@@ -66,11 +66,13 @@ Window lines(const Input& input, Offset begin, Offset end, Offset before, Offset
           origin, begin - origin, end - origin, end < input.end() || !input.is_last};
 }
 
-Offset TextSource::cut_before(on_host::Engine& engine, Offset from, unsigned tokens) const {
-  Offset begin = safe_cut_up_to(input(), from);
-  for (Offset found = 0, back = 8 * tokens; found < tokens && begin > input().origin; back *= 2) {
-    const Offset earlier = safe_cut_up_to(input(), begin - std::min(back, begin - input().origin));
-    found += significant_tokens(engine, lines(input(), earlier, begin));
+Offset TextSource::cut_before(on_host::Engine& engine, Offset from, unsigned tokens,
+                              Offset floor) const {
+  floor = std::max(floor, input().origin);
+  Offset begin = safe_cut_up_to(input(), from, floor);
+  for (Offset found = 0, back = 8 * tokens; found < tokens && begin > floor; back *= 2) {
+    const Offset earlier = safe_cut_up_to(input(), begin - std::min(back, begin - floor), floor);
+    found += earlier > floor ? significant_tokens(engine, lines(input(), earlier, begin)) : 0;
     begin = earlier;
   }
   return begin;
@@ -144,8 +146,7 @@ Found TextSource::scan_on_host(on_host::Engine& engine, const Cursor& from, Offs
     const Offset clue = clue_from(engine, all.next.offset, to);
     const bool is_over =
         clue == to && (clues.lead == 0 || (to == input().end() && input().is_last));
-    const Offset line = is_over ? to : safe_cut_up_to(input(), std::max(clue, end), end);
-    const Offset resume = is_over || line <= end ? line : cut_before(engine, line, clues.lead);
+    const Offset resume = is_over ? to : cut_before(engine, std::max(clue, end), clues.lead, end);
     if (resume > end) {
       all.next.offset = end = resume;
     }

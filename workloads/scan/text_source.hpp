@@ -27,9 +27,10 @@ class TextSource : public Source {
   [[nodiscard]] Offset needed_from(on_host::Engine& engine, Offset from) const;
 
  private:
-  // A safe cut with that many significant tokens between it and the line of `from`, if there is
-  // one.
-  [[nodiscard]] Offset cut_before(on_host::Engine& engine, Offset from, unsigned tokens) const;
+  // A safe cut with that many significant tokens between it and the line of `from`. The start of
+  // the bytes at hand, if there is none after `floor`.
+  [[nodiscard]] Offset cut_before(on_host::Engine& engine, Offset from, unsigned tokens,
+                                  Offset floor = 0) const;
   // The first in [from, to), or else `to`.
   [[nodiscard]] Offset clue_from(on_host::Engine& engine, Offset from, Offset to) const;
   // A cut from `from` on with no clue soon after it, or else `to`.
