@@ -9,7 +9,7 @@ namespace {
 
 using namespace directives;
 
-constexpr Fault no_fault{};
+constexpr Fault no_fault{0};
 constexpr std::size_t most_json_field_bytes = 192;
 
 // The summary says only which faults a file has.

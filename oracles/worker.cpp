@@ -66,6 +66,7 @@ bool is_readable(int socket, int milliseconds) {
   return poll(&watched, 1, milliseconds) > 0;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a child must die, not unwind into its parent's code
 [[noreturn]] void serve_until_closed(const Worker::Serve& serve, int socket,
                                      pid_t parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

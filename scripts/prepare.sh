@@ -94,6 +94,6 @@ clang_tidy() {
   mkdir -p "$1/lint"
   sed -E 's/ (--param=tsan-[^ ]*|-fno-extern-tls-init|-mstringop-strategy=[^ ]*)//g' \
     "$1/compile_commands.json" >"$1/lint/compile_commands.json"
-  run-clang-tidy-19 -quiet -j "$(nproc)" -p "$1/lint" -config-file "$root/.clang-tidy" \
+  run-clang-tidy-22 -quiet -j "$(nproc)" -p "$1/lint" -config-file "$root/.clang-tidy" \
     -source-filter '.*\.cpp$' "${@:2}"
 }

@@ -37,6 +37,7 @@ class Compiler {
   [[nodiscard]] const std::string& program() const { return program_; }
 
   [[nodiscard]] bool is_installed() const {
+    // NOLINTNEXTLINE(bugprone-command-processor)
     return std::system(fmt::format("command -v {} >/dev/null", program_).c_str()) == 0;
   }
 
@@ -48,7 +49,7 @@ class Compiler {
         fmt::format("cd '{}' && LC_ALL=C {} -std=gnu++2b -E -dM -w {} {} main.cpp >out 2>err",
                     folder.path().string(), program_, options_, options);
     // Most of these sources have errors, so the status says nothing.
-    std::ignore = std::system(command.c_str());
+    std::ignore = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
     Preprocessed result;
     read_macros(folder.read("out"), result);
     read_errors(folder.read("err"), result);

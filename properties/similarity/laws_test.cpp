@@ -39,9 +39,10 @@ TEST_P(SimilarityLaw, SwappingTheSetsAndTheMatrixTransposesTheScores) {
     const std::vector<Score> scores =
         cross(context(), input.scoring, input.queries, input.candidates);
     if (auto& matrix = input.scoring.matrix) {
+      auto& table = matrix->scores;
       for (std::size_t row = 0; row < Matrix::max_classes; ++row) {
         for (std::size_t column = 0; column < row; ++column) {
-          std::swap(matrix->scores[row][column], matrix->scores[column][row]);
+          std::swap(table[row][column], table[column][row]);
         }
       }
     }

@@ -39,7 +39,7 @@ class Command : public testing::Test {
                                 streams.path().string() +
                                 "' && PATH='" LOCKSTEP_PROGRAM_FOLDER
                                 "':$PATH sh \"$S/script\" </dev/null >\"$S/out\" 2>\"$S/err\"";
-    const int status = std::system(command.c_str());
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
     return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
   }
 

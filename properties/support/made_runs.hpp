@@ -10,7 +10,7 @@ namespace lockstep::tests {
 // Its processes' times have this mean and relative deviation. A third is `upload`.
 inline benches::Row timed_row(const std::string& shape, double seconds, double deviation = 0.002,
                               unsigned processes = 6) {
-  static std::mt19937_64 random(1);
+  static std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): tests must repeat
   benches::Row row{"w", shape, "cuda", "r", benches::State::timed, "", 1000, "bytes", "out"};
   row.input = "input";
   row.digest = "digest";

@@ -76,9 +76,9 @@ std::string text_of(const Chart& chart) {
       row.at(table.columns.size()).text = chart.y.text(y);
     }
     table.columns.push_back({series.name, true});
-    marks.push_back({series.mark ? fmt::format("{} at {}", chart.y.text(series.mark->y),
-                                               chart.x.text(series.mark->x))
-                                 : ""});
+    const std::optional<Point> mark = series.mark;
+    marks.push_back(
+        {mark ? fmt::format("{} at {}", chart.y.text(mark->y), chart.x.text(mark->x)) : ""});
   }
   for (auto& [x, row] : rows) {
     table.rows.push_back(std::move(row));

@@ -65,8 +65,8 @@ std::vector<double> all_of(const Chart& chart, double Point::* coordinate) {
     for (const Point& point : series.points) {
       values.push_back(point.*coordinate);
     }
-    if (series.mark) {
-      values.push_back((*series.mark).*coordinate);
+    if (const auto mark = series.mark) {
+      values.push_back((*mark).*coordinate);
     }
   }
   return values;
@@ -122,8 +122,8 @@ void add_chart(pugi::xml_node parent, const Chart& chart) {
       add_dot(point, "dot", "2.5", series.name);
     }
     add(group, "polyline", {{"points", line}});
-    if (series.mark) {
-      add_dot(*series.mark, "mark", "6", chart.mark_name);
+    if (const auto mark = series.mark) {
+      add_dot(*mark, "mark", "6", chart.mark_name);
     }
     add(legend, "span", {{"class", "key " + classes}}, series.name);
   }
