@@ -1,5 +1,6 @@
 // Small files are scanned side by side, one on each core. Anything else is streamed through all.
 #include <fmt/format.h>
+#include <malloc.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for_each.h>
 
@@ -48,6 +49,12 @@ Settings settings_for(const RunScanOptions& options) {
     settings.host_share = options.host_share;
   }
   return settings;
+}
+
+// Otherwise glibc gives each part's spans back to the kernel, and the next part faults them in.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
 }
 
 bool is_regular_file(const std::string& path) {
@@ -194,6 +201,7 @@ class FileScanner {
 
 Status run_scan(const RunScanOptions& options) {
   buffer_output();
+  keep_freed_memory();
   FileScanner scanner(options);
   return run_on_files<ScanOutput>(
       options.paths.empty() ? std::vector<std::string>{"-"} : options.paths,

@@ -29,6 +29,21 @@ bool wants_colour() {
   return wants;
 }
 
+// Each block is counted in one byte, so that a vector has many lanes for it.
+std::uint64_t count_newlines(ByteView text) {
+  constexpr std::size_t block_bytes = 240;
+  std::uint64_t count = 0;
+  for (std::size_t first = 0; first < text.size(); first += block_bytes) {
+    std::uint8_t own = 0;
+    for (const std::uint8_t byte :
+         text.subspan(first, std::min(block_bytes, text.size() - first))) {
+      own += byte == '\n' ? 1 : 0;
+    }
+    count += own;
+  }
+  return count;
+}
+
 // Writes into room that is known to suffice.
 struct Pen {
   void put(std::string_view text) { at = put_text(at, text); }
@@ -110,13 +125,15 @@ ScanLines::ScanLines(const RunScanOptions& options, Context& context, const std:
 }
 
 void ScanLines::Place::move_to(std::uint64_t end, ByteView text, std::uint64_t origin) {
-  while (offset < end) {
-    const auto* found =
-        static_cast<const std::uint8_t*>(std::memchr(&text[offset - origin], '\n', end - offset));
-    offset = found == nullptr ? end : origin + (found - text.data()) + 1;
-    line += found == nullptr ? 0 : 1;
-    line_start = found == nullptr ? line_start : offset;
+  if (offset >= end) {
+    return;
   }
+  const std::uint8_t* first = &text[offset - origin];
+  if (const auto* last = static_cast<const std::uint8_t*>(memrchr(first, '\n', end - offset))) {
+    line += 1 + count_newlines({first, last});
+    line_start = offset + (last - first) + 1;
+  }
+  offset = end;
 }
 
 // Each piece but the first is given the lines of the one before, and then of all before.
