@@ -70,8 +70,10 @@ std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus)
           throw InputError("an earlier case has the same name");
         }
       } catch (const Json::parse_error& error) {
-        throw InputError(fmt::format("{}:{}: the JSON is broken at byte {} of the line",
-                                     printable(path.string()), number, error.byte));
+        const bool has_lone_cr = line.find("}\r{") != std::string::npos;
+        throw InputError(fmt::format(
+            "{}:{}: the JSON is broken at byte {} of the line{}", printable(path.string()), number,
+            error.byte, has_lone_cr ? "; end lines with LF or CRLF, not CR alone" : ""));
       } catch (const std::exception& error) {
         throw InputError(fmt::format("{}:{}: {}", printable(path.string()), number, error.what()));
       }
