@@ -31,6 +31,7 @@ add_executable(lockstep_tests
   directives/compilers_test.cpp
   directives/library_test.cpp
   directives/rules_test.cpp
+  directives/stretches_test.cpp
   docs_test.cpp
   encoding/library_test.cpp
   encoding/rules_test.cpp

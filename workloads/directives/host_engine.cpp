@@ -23,6 +23,7 @@ struct Stretch {
   Offset start;
   Lexer lexer;
   Records records{};
+  bool is_lexed = false;
   std::size_t first_record = 0;
   std::uint32_t newlines_before = 0;
 };
@@ -94,18 +95,29 @@ class Task {
     const auto end_of = [&](std::size_t index) {
       return index + 1 < stretches.size() ? stretches[index + 1].start : text.size;
     };
+    // A wrong guess must not read on to the file's end, as each could in one long comment.
     context_->parallel_for(stretches.size(), [&](std::size_t index) {
-      stretches[index].lexer.run(end_of(index), stretches[index].records);
+      Stretch& stretch = stretches[index];
+      stretch.is_lexed = stretch.lexer.try_run(end_of(index), stretch.records);
     });
+    const auto adopt = [&](std::size_t index) {
+      Stretch& stretch = stretches[index];
+      if (!stretch.is_lexed) {
+        stretch.records.clear();
+        stretch.lexer = {find_stops_, text, stretch.start};
+        stretch.lexer.run(end_of(index), stretch.records);
+      }
+      return &stretch;
+    };
     // Where the guess was wrong, the stretch before goes on through this one.
-    Stretch* last = stretches.data();
+    Stretch* last = adopt(0);
     last->first_record = records_.size();
     for (std::size_t index = 1; index < stretches.size(); ++index) {
       Stretch& stretch = stretches[index];
       if (last->lexer.mode() == machine::Mode::line_ended) {
         stretch.first_record = last->first_record + last->records.size();
         stretch.newlines_before = last->newlines_before + last->lexer.newlines();
-        last = &stretch;
+        last = adopt(index);
       } else {
         stretch.records = {};
         last->lexer.run(end_of(index), last->records);

@@ -125,7 +125,7 @@ std::uint32_t newlines_before(const Window& window, Offset offset) {
 
 }  // namespace
 
-void Lexer::run_window(const Window& window, Offset end, Records& records) {
+void Lexer::run_window(const Window& window, Text readable, Offset end, Records& records) {
   const Text text = text_;
   const Offset first = at_;
   machine::Place place = place_;
@@ -142,13 +142,14 @@ void Lexer::run_window(const Window& window, Offset end, Records& records) {
       machine::advance(table, text, at, place);
     }
     if (place.state == state_of(Mode::hash)) {
-      Reader reader(text, at);
+      Reader reader(readable, at);
       if (const Kind kind = read_kind(reader); kind != Kind::invalid) {
         const std::uint32_t line = 1 + newlines_ + newlines_before(window, at - first);
         records.push_back(
             {at, text.size, line, 0, no_record, no_record, kind, Value::false_, State::live, 0});
         is_in_directive = true;
       }
+      last_name_end_ = reader.at();
     } else if (is_in_directive && place.state == state_of(Mode::line_ended)) {
       records.back().end = at;
       is_in_directive = false;
@@ -160,12 +161,12 @@ void Lexer::run_window(const Window& window, Offset end, Records& records) {
   is_in_directive_ = is_in_directive;
 }
 
-void Lexer::run(Offset end, Records& records) {
+void Lexer::run_within(Text readable, Offset end, Records& records) {
   Window window;
   while (at_ < end) {
     const Offset window_end = at_ + std::min(Window::bytes, end - at_);
     find_stops_(text_, at_, window_end, window);
-    run_window(window, window_end, records);
+    run_window(window, readable, window_end, records);
   }
 }
 
