@@ -9,6 +9,7 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/count_of.hpp"
 #include "gpu/runtime/utf8.hpp"
 #include "oracles/json_text.hpp"
 
@@ -27,21 +28,6 @@ bool wants_colour() {
   static const bool wants =
       isatty(STDOUT_FILENO) != 0 && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
   return wants;
-}
-
-// Each block is counted in one byte, so that a vector has many lanes for it.
-std::uint64_t count_newlines(ByteView text) {
-  constexpr std::size_t block_bytes = 240;
-  std::uint64_t count = 0;
-  for (std::size_t first = 0; first < text.size(); first += block_bytes) {
-    std::uint8_t own = 0;
-    for (const std::uint8_t byte :
-         text.subspan(first, std::min(block_bytes, text.size() - first))) {
-      own += byte == '\n' ? 1 : 0;
-    }
-    count += own;
-  }
-  return count;
 }
 
 // Writes into room that is known to suffice.
@@ -128,9 +114,9 @@ void ScanLines::Place::move_to(std::uint64_t end, ByteView text, std::uint64_t o
   if (offset >= end) {
     return;
   }
-  const std::uint8_t* first = &text[offset - origin];
-  if (const auto* last = static_cast<const std::uint8_t*>(memrchr(first, '\n', end - offset))) {
-    line += 1 + count_newlines({first, last});
+  const auto* first = reinterpret_cast<const char*>(&text[offset - origin]);
+  if (const auto* last = static_cast<const char*>(memrchr(first, '\n', end - offset))) {
+    line += 1 + count_of('\n', {first, last});
     line_start = offset + (last - first) + 1;
   }
   offset = end;

@@ -5,6 +5,8 @@
 
 #include <lockstep/input_file.hpp>
 
+#include "gpu/runtime/count_of.hpp"
+
 namespace lockstep::trace {
 
 using nlohmann::json;
@@ -189,8 +191,7 @@ void JsonPieces::read(const TextBlock& block) {
   }
   text.remove_prefix(opening);
   const bool has_lines = text.find('\n') != std::string_view::npos;
-  move_by(has_lines ? Place{0, static_cast<std::uint64_t>(std::ranges::count(text, '\n')),
-                            text.size() - text.rfind('\n') - 1}
+  move_by(has_lines ? Place{0, count_of('\n', text), text.size() - text.rfind('\n') - 1}
                     : Place{.columns = text.size()});
 }
 

@@ -4,19 +4,9 @@
 
 #include <algorithm>
 
+#include "gpu/runtime/count_of.hpp"
+
 namespace lockstep::trace {
-namespace {
-
-// In one byte, so that a vector has many lanes for it.
-bool has_odd_quotes(std::string_view text) {
-  std::uint8_t count = 0;
-  for (const char byte : text) {
-    count += byte == '"' ? 1 : 0;
-  }
-  return count % 2 != 0;
-}
-
-}  // namespace
 
 void LineReader::take_numbered(std::string_view line) {
   ++lines;
@@ -55,7 +45,7 @@ void LineReader::read(const TextBlock& block) {
 
 Cutter LineReader::cutter(bool has_quotes) {
   return [has_quotes, ends_quoted = false](std::string_view text, std::size_t from) mutable {
-    ends_quoted = has_quotes && ends_quoted != has_odd_quotes(text.substr(from));
+    ends_quoted = has_quotes && ends_quoted != (count_of('"', text.substr(from)) % 2 != 0);
     bool is_quoted = ends_quoted;
     for (std::size_t end = text.size(); end > from; --end) {
       const char byte = text[end - 1];
