@@ -70,7 +70,7 @@ std::vector<Case> corpus_cases(const Workload& workload, const fs::path& corpus)
           throw InputError("an earlier case has the same name");
         }
       } catch (const Json::parse_error& error) {
-        const bool has_lone_cr = line.find("}\r{") != std::string::npos;
+        const bool has_lone_cr = line.find('\r') < line.find_last_not_of('\r');
         throw InputError(fmt::format(
             "{}:{}: the JSON is broken at byte {} of the line{}", printable(path.string()), number,
             error.byte, has_lone_cr ? "; end lines with LF or CRLF, not CR alone" : ""));

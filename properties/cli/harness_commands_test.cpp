@@ -41,6 +41,8 @@ TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
   expect_refusal(
       R"(mkdir -p cr/scan; printf '{}\r{}\r' >cr/scan/a.jsonl; lockstep check scan --corpus cr)",
       "not CR alone");
+  expect_refusal(R"(printf '{} \r\r{}' >cr/scan/a.jsonl; lockstep check scan --corpus cr)",
+                 "not CR alone");
   expect_refusal("lockstep bench --quick --corpus nowhere", "not a directory");
   expect_refusal("lockstep check encoding --input a --cases 3", "excludes");
   expect_refusal("lockstep check nothing", "there is no workload \"nothing\"");
