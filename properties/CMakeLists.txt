@@ -60,6 +60,7 @@ add_executable(lockstep_tests
   similarity/laws_test.cpp
   similarity/library_test.cpp
   similarity/oracles_test.cpp
+  trace/host_test.cpp
   trace/large_input_test.cpp
   trace/library_test.cpp
   trace/long_files_test.cpp

@@ -55,12 +55,13 @@ set(trace_reference cells.cpp digests.cpp episodes.cpp)
 list(TRANSFORM trace_reference PREPEND ${PROJECT_SOURCE_DIR}/reference/trace/)
 add_library(lockstep_trace STATIC ${trace_reference}
   trace/chain.cpp trace/device_engine.cpp trace/episodes.cpp trace/hasher.cpp trace/host_engine.cpp
-  trace/host_windows.cpp trace/intake.cpp trace/names.cpp trace/peer_forms.cpp trace/pipeline.cpp
-  trace/plan.cpp)
+  trace/host_hashes.cpp trace/host_windows.cpp trace/intake.cpp trace/names.cpp trace/peer_forms.cpp
+  trace/pipeline.cpp trace/plan.cpp)
 add_library(lockstep::trace ALIAS lockstep_trace)
 target_link_libraries(lockstep_trace
   PUBLIC lockstep::runtime
-  PRIVATE lockstep_trace_kernels fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto TBB::tbb)
+  PRIVATE lockstep_trace_kernels lockstep_highway fmt::fmt nlohmann_json::nlohmann_json
+          OpenSSL::Crypto TBB::tbb)
 
 set(directives_reference arithmetic.cpp constants.cpp directives.cpp evaluation.cpp expansion.cpp
   lexer.cpp scope.cpp structure.cpp)
@@ -82,7 +83,7 @@ endforeach()
 set_source_files_properties(
   directives/host_stops.cpp encoding/host_survey.cpp scan/host_listing.cpp scan/host_readings.cpp
   scan/host_screen.cpp scan/host_search.cpp scan/parse_atom.cpp scan/parse_byte_pattern.cpp
-  similarity/host_bits.cpp similarity/host_cells.cpp
+  similarity/host_bits.cpp similarity/host_cells.cpp trace/host_hashes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT LOCKSTEP_PROGRAM)

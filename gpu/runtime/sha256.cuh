@@ -7,9 +7,17 @@
 #include <cstdint>
 #include <span>
 
+#include "gpu/runtime/portable.hpp"
 #include "gpu/runtime/warp.cuh"
 
 namespace lockstep::gpu {
+
+template <int Bits>
+__device__ __forceinline__ std::uint32_t turned(std::uint32_t word) {
+  return __funnelshift_r(word, word, Bits);
+}
+
+#include "gpu/runtime/sha256_rounds-inl.hpp"
 
 class Sha256 {
  public:
@@ -64,9 +72,6 @@ class Sha256 {
   static __device__ std::uint32_t swapped(std::uint32_t word) {
     return __byte_perm(word, 0, 0x0123);
   }
-  static __device__ std::uint32_t turned(std::uint32_t word, unsigned bits) {
-    return __funnelshift_r(word, word, bits);
-  }
 
   static __device__ void put_length(Block& block, std::uint64_t bytes) {
     block[14] = static_cast<std::uint32_t>(bytes >> 29);
@@ -101,48 +106,22 @@ class Sha256 {
 
   // What four rounds add, from the last 16 words of the schedule.
   static __device__ __forceinline__ uint4 expand(Block& words, unsigned quad) {
-    constexpr std::uint32_t constants[64]{
-        0x428A2F98, 0x71374491, 0xB5C0FBCF, 0xE9B5DBA5, 0x3956C25B, 0x59F111F1, 0x923F82A4,
-        0xAB1C5ED5, 0xD807AA98, 0x12835B01, 0x243185BE, 0x550C7DC3, 0x72BE5D74, 0x80DEB1FE,
-        0x9BDC06A7, 0xC19BF174, 0xE49B69C1, 0xEFBE4786, 0x0FC19DC6, 0x240CA1CC, 0x2DE92C6F,
-        0x4A7484AA, 0x5CB0A9DC, 0x76F988DA, 0x983E5152, 0xA831C66D, 0xB00327C8, 0xBF597FC7,
-        0xC6E00BF3, 0xD5A79147, 0x06CA6351, 0x14292967, 0x27B70A85, 0x2E1B2138, 0x4D2C6DFC,
-        0x53380D13, 0x650A7354, 0x766A0ABB, 0x81C2C92E, 0x92722C85, 0xA2BFE8A1, 0xA81A664B,
-        0xC24B8B70, 0xC76C51A3, 0xD192E819, 0xD6990624, 0xF40E3585, 0x106AA070, 0x19A4C116,
-        0x1E376C08, 0x2748774C, 0x34B0BCB5, 0x391C0CB3, 0x4ED8AA4A, 0x5B9CCA4F, 0x682E6FF3,
-        0x748F82EE, 0x78A5636F, 0x84C87814, 0x8CC70208, 0x90BEFFFA, 0xA4506CEB, 0xBEF9A3F7,
-        0xC67178F2};
-    const auto added = [&](unsigned round) {
-      if (round >= 16) {
-        const std::uint32_t far = words[(round + 1) % 16];
-        const std::uint32_t near = words[(round + 14) % 16];
-        words[round % 16] += (turned(far, 7) ^ turned(far, 18) ^ far >> 3) +
-                             words[(round + 9) % 16] +
-                             (turned(near, 17) ^ turned(near, 19) ^ near >> 10);
-      }
-      return words[round % 16] + constants[round];
-    };
-    return {added(4 * quad), added(4 * quad + 1), added(4 * quad + 2), added(4 * quad + 3)};
+    const auto added = [&](unsigned index) { return sha256_expand(words, 4 * quad + index); };
+    return {added(0), added(1), added(2), added(3)};
   }
 
   template <class Expanded>
   __device__ __forceinline__ void compress(const Expanded& expanded) {
-    auto [a, b, c, d, e, f, g, h] = state_;
+    auto ends = state_;
 #pragma unroll
     for (unsigned quad = 0; quad < 16; ++quad) {
       const uint4 four = expanded(quad);
       const std::array added{four.x, four.y, four.z, four.w};
 #pragma unroll
       for (const std::uint32_t own : added) {
-        const std::uint32_t first =
-            h + own + ((e & f) ^ (~e & g)) + (turned(e, 6) ^ turned(e, 11) ^ turned(e, 25));
-        const std::uint32_t second =
-            (turned(a, 2) ^ turned(a, 13) ^ turned(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
-        h = g, g = f, f = e, e = d + first;
-        d = c, c = b, b = a, a = first + second;
+        sha256_round(ends, own);
       }
     }
-    const std::array ends{a, b, c, d, e, f, g, h};
     for (unsigned index = 0; index < state_.size(); ++index) {
       state_[index] += ends[index];
     }
@@ -154,8 +133,7 @@ class Sha256 {
     }
   }
 
-  std::array<std::uint32_t, 8> state_{0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A,
-                                      0x510E527F, 0x9B05688C, 0x1F83D9AB, 0x5BE0CD19};
+  std::array<std::uint32_t, 8> state_ = sha256_start<std::uint32_t>();
 };
 
 class Sha256::Feeder {

@@ -45,6 +45,19 @@ std::vector<T> download(Context& context, std::span<const T> array) {
   return copy;
 }
 
+// Into the start of `pinned`, which grows to `room` if it is too small. They are there once the
+// stream has been waited for.
+template <class T>
+std::span<const T> start_download(Stream& stream, std::span<const T> from, Buffer<T>& pinned,
+                                  std::size_t room) {
+  if (pinned.size() < from.size()) {
+    pinned = {stream.device(), room, Memory::pinned};
+  }
+  const Phase phase(stream, "download");
+  stream.copy(from, pinned.span().first(from.size()));
+  return pinned.span().first(from.size());
+}
+
 // Has write(resident) produce the results, and puts any download of them on the stream.
 template <class T, class Write>
 void produce(Context& context, std::span<T> results, Write write) {

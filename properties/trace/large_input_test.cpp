@@ -96,6 +96,23 @@ TEST_P(TraceAtSize, TheDeviceHashesTheRootsOfManyCatalogs) {
   }
 }
 
+TEST_P(TraceAtSize, ManyCandidatesBecomeEpisodesWhileRootsAreHashed) {
+  trace::Contract grid = trace::Contract::dsfb();
+  grid.entities = 128;
+  grid.windows = 128;
+  add_catalog(grid, 128 * 128);
+  for (trace::FullEvent& event : events) {
+    event.latency_us = event.ts_ns / 1'000'000'000 % 12 == 0 ? 50'000 : 1000;
+  }
+  PhaseLog log;
+  context().set_phase_log(&log);
+  const trace::Result result = trace::Pipeline(context(), grid).run({std::span(events)}).front();
+  context().set_phase_log(nullptr);
+  ASSERT_GT(result.candidates.size(), 1024);
+  EXPECT_EQ(result.links, links_on({.backend = Backend::reference}, grid).front());
+  EXPECT_TRUE(log.take().seconds.contains("episodes"));
+}
+
 // Tiles have 256 windows here. The fixture's ramp is a run of about 400.
 TEST_P(TraceAtSize, ALongRowIsRightWhetherOrNotItsDriftForgets) {
   trace::Contract grid{.entities = 2, .windows = 3001};

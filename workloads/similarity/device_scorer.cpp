@@ -146,9 +146,13 @@ class DeviceScorer final : public Scorer {
       gpu::Scratch scratch(context_->workspace());
       const auto room = scratch.take<Score>(shape.rows * shape.columns);
       sweeper_.cross(sets, rows, columns, room.data(), columns.size(), mirrors && rows == columns);
+      const bool is_first_in_use =
+          !arrived.scores.empty() && arrived.scores.data() == pinned_[0].data();
       const HostTile next{
           rows, columns,
-          start_download(room, std::size_t{rows.size()} * columns.size(), arrived.scores.data())};
+          gpu::start_download<Score>(context_->stream(),
+                                     room.first(std::size_t{rows.size()} * columns.size()),
+                                     pinned_[is_first_in_use ? 1 : 0], room.size())};
       if (!arrived.scores.empty()) {
         deliver();
       }
@@ -166,18 +170,6 @@ class DeviceScorer final : public Scorer {
       }
     }
     deliver();
-  }
-
-  // Of the first `count` scores, into the pinned buffer that is not `in_use`.
-  std::span<const Score> start_download(std::span<const Score> room, std::size_t count,
-                                        const Score* in_use) {
-    gpu::Buffer<Score>& pinned = pinned_[in_use != nullptr && in_use == pinned_[0].data() ? 1 : 0];
-    if (pinned.size() < room.size()) {
-      pinned = {context_->device(), room.size(), gpu::Memory::pinned};
-    }
-    const gpu::Phase phase(context_->stream(), "download");
-    context_->stream().copy(room.first(count), pinned.span().first(count));
-    return pinned.span().first(count);
   }
 
   void copy_out(std::span<const Score> tile, Axes size, Axes strides, Score* to,

@@ -46,19 +46,29 @@ Preamble preamble_of(const Contract& contract) {
   return {hasher.take(), bank, registry, hasher.add(tables::kernel_sequence).take()};
 }
 
-void link(const Preamble& preamble, Result& result) {
-  Links& links = result.links.emplace();
-  const auto digest_of = [&](std::size_t stage) {
-    return result.digests.at(stage).value_or(Digest());
-  };
-  links.front() = digest_of(0);
-  for (std::size_t index = 1; index < links.size(); ++index) {
-    links.at(index) = own_hasher()
-                          .add(link_names.at(index))
-                          .add(index <= preamble.size() ? preamble.at(index - 1)
-                                                        : digest_of(index - preamble.size()))
-                          .add(links.at(index - 1))
-                          .take();
+void link(const Hashes& hashes, const Preamble& preamble, std::span<Result> results) {
+  for (Result& result : results) {
+    result.links.emplace().front() = result.digests.front().value_or(Digest());
+  }
+  std::vector<std::uint8_t> messages;
+  std::vector<Digest> digests(results.size());
+  for (std::size_t index = 1; index < link_names.size(); ++index) {
+    const std::string_view name = link_names.at(index);
+    const std::size_t size = name.size() + 2 * sizeof(Digest);
+    messages.resize(results.size() * size);
+    auto out = messages.begin();
+    for (const Result& result : results) {
+      const Digest own = index <= preamble.size()
+                             ? preamble.at(index - 1)
+                             : result.digests.at(index - preamble.size()).value_or(Digest());
+      out = std::ranges::copy(name, out).out;
+      out = std::ranges::copy(own, out).out;
+      out = std::ranges::copy(result.links->at(index - 1), out).out;
+    }
+    hashes.digest(messages, size, digests.data());
+    for (std::size_t catalog = 0; catalog < results.size(); ++catalog) {
+      results[catalog].links->at(index) = digests[catalog];
+    }
   }
 }
 

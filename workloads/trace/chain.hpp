@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/trace_types.hpp>
+#include "workloads/trace/host_hashes.hpp"
 
 namespace lockstep::trace {
 
@@ -9,7 +9,7 @@ namespace lockstep::trace {
 using Preamble = std::array<Digest, 4>;
 Preamble preamble_of(const Contract& contract);
 
-// Sets the links of a result that has all its digests.
-void link(const Preamble& preamble, Result& result);
+// Sets the links of results that have all their digests.
+void link(const Hashes& hashes, const Preamble& preamble, std::span<Result> results);
 
 }  // namespace lockstep::trace

@@ -15,6 +15,11 @@ namespace {
 constexpr std::uint64_t many_catalogs = 64;
 constexpr std::uint64_t most_root_leaves = 64;
 
+// Waking other threads takes about as long as hashing this many digests, or making episodes of this
+// many candidates.
+constexpr std::size_t many_digests = 4096;
+constexpr std::size_t many_candidates = 1024;
+
 // However large the input, the card holds only this much of it, and twice as much for a group of
 // catalogs' grids. Only a lone grid may take more.
 std::uint64_t piece_bytes(const Context& context) { return context.chunk_bytes_or(256 << 20); }
@@ -48,6 +53,11 @@ std::size_t group_size(Context& context, const Plan& plan, const Batch& batch, s
 
 constexpr std::array hashed_stages{Stage::input, Stage::window,   Stage::residual,
                                    Stage::sign,  Stage::detector, Stage::consensus};
+
+struct Found {
+  std::span<const Tally> tallies;
+  std::span<const Candidate> candidates;
+};
 
 }  // namespace
 
@@ -91,10 +101,20 @@ class Call {
         *stream_, engine_->digests_,
         has_roots_ ? std::span(job_.roots, Job::stage_count * job_.catalogs)
                    : std::span(job_.leaves, job_.stages[Stage::candidate].first_leaf));
-    take_candidates();
-    take_records();
-    stream_->wait();
-    take_digests(digests);
+    const Found found = download_found();
+    PhaseLog* const log = context_->phase_log();
+    PhaseLog beside;
+    do_both(
+        job_.catalogs == 1 && found.candidates.size() > many_candidates,
+        [&] { take_candidates(found, log == nullptr ? nullptr : &beside); },
+        [&] {
+          take_records();
+          stream_->wait();
+          take_digests(digests);
+        });
+    if (log != nullptr) {
+      log->add_all(beside, "");
+    }
     return is_replayed;
   }
 
@@ -281,17 +301,12 @@ class Call {
   }
 
   template <class T>
-  static std::span<const T> start_download(gpu::Stream& stream, gpu::Buffer<T>& room,
+  static std::span<const T> start_download(gpu::Stream& stream, gpu::Buffer<T>& pinned,
                                            std::span<const T> from) {
-    const gpu::Phase phase(stream, "download");
-    if (room.size() < from.size()) {
-      room = {stream.device(), from.size() + from.size() / 4, gpu::Memory::pinned};
-    }
-    stream.copy(from, room.span().first(from.size()));
-    return room.span().first(from.size());
+    return gpu::start_download(stream, from, pinned, from.size() + from.size() / 4);
   }
 
-  void take_candidates() {
+  [[nodiscard]] Found download_found() const {
     gpu::Stream& side = engine_->side_;
     const auto download = [&]<class T>(gpu::Buffer<T>& room, const T* from, std::size_t count) {
       const std::span<const T> copy = start_download(side, room, {from, count});
@@ -301,13 +316,15 @@ class Call {
     side.set_phase_log(context_->phase_log());
     side.order_after(engine_->found_);
     const auto tallies = download(engine_->tallies_, job_.tallies, job_.catalogs + 1);
-    const auto candidates =
-        download(engine_->candidates_, job_.candidates, tallies.back().kept_before);
-    const HostPhase phase(context_->phase_log(), "episodes");
+    return {tallies, download(engine_->candidates_, job_.candidates, tallies.back().kept_before)};
+  }
+
+  void take_candidates(const Found& found, PhaseLog* log) const {
+    const HostPhase phase(log, "episodes");
     context_->parallel_for(job_.catalogs, [&](std::size_t catalog) {
-      const Tally& own = tallies[catalog];
-      const Tally& next = tallies[catalog + 1];
-      const auto kept = candidates.first(next.kept_before).subspan(own.kept_before);
+      const Tally& own = found.tallies[catalog];
+      const Tally& next = found.tallies[catalog + 1];
+      const auto kept = found.candidates.first(next.kept_before).subspan(own.kept_before);
       Result& result = batch_.results[catalog];
       result.candidates.assign(kept.begin(), kept.end());
       result.cut_candidates = next.found_before - own.found_before - kept.size();
@@ -315,7 +332,18 @@ class Call {
       result.saturated_cells = own.saturated;
       batch_.faults[catalog] =
           has_events() && plan_->contract().drop_outside ? no_fault : ~own.not_first_fault;
-      find_episodes(result);
+      do_both(
+          kept.size() > many_candidates, [&] { find_episodes(result); },
+          [&] { digest_candidates(result); });
+    });
+  }
+
+  template <class First, class Second>
+  void do_both(bool is_at_once, const First& first, const Second& second) const {
+    in_parts(*context_, 2, is_at_once ? 1 : 2, [&](std::size_t task, std::size_t end) {
+      for (; task < end; ++task) {
+        task == 0 ? first() : second();
+      }
     });
   }
 
@@ -367,10 +395,8 @@ class Call {
                                      .subspan(job_.first_leaf(stage, catalog)));
       }
     };
-    // Waking other threads takes about as long as this many digests.
-    constexpr std::size_t few_digests = 4096;
     const std::size_t roots = Job::stage_count * job_.catalogs;
-    in_parts(*context_, roots, digests.size() > few_digests ? 1 : roots,
+    in_parts(*context_, roots, !has_roots_ && digests.size() > many_digests ? 1 : roots,
              [&](std::size_t first, std::size_t end) {
                for (std::size_t root = first; root < end; ++root) {
                  take_digest(static_cast<Stage>(root % Job::stage_count), root / Job::stage_count);

@@ -59,10 +59,13 @@ Digest digest_of_candidates(const Result& result) {
 
 }  // namespace
 
+void digest_candidates(Result& result) {
+  result.digests[Stage::candidate] = digest_of_candidates(result);
+}
+
 void find_episodes(Result& result) {
   result.episodes.clear();
   result.episodes.reserve(result.candidates.size());
-  result.digests[Stage::candidate] = digest_of_candidates(result);
   Hasher& hasher = own_hasher();
   constexpr std::size_t longest_line = 128;
   std::array<char, 32 * longest_line> text;

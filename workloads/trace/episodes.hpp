@@ -4,7 +4,8 @@
 
 namespace lockstep::trace {
 
-// From a result's candidates: its episodes, and the digests of both.
+// These two read a result's candidates, and may run at once. The second also sets its own digest.
+void digest_candidates(Result& result);
 void find_episodes(Result& result);
 
 }  // namespace lockstep::trace

@@ -43,17 +43,6 @@ Hasher& own_hasher() {
   return hasher;
 }
 
-Digest leaf_of(DigestMode mode, std::span<const std::uint8_t> chunk) {
-  if (mode == DigestMode::tree) {
-    return own_hasher().add(chunk).take();
-  }
-  std::array<std::uint8_t, folded_bytes> folded{};
-  for (std::size_t at = 0; at < chunk.size(); at += fold_bytes) {
-    folded.at(at / fold_bytes) = fold(&chunk[at], chunk.size() - at);
-  }
-  return own_hasher().add(folded).take();
-}
-
 Digest root_of(DigestMode mode, Stage stage, std::span<const Digest> leaves) {
   std::array<std::uint8_t, 64> header{};
   std::size_t size = 0;

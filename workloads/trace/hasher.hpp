@@ -29,7 +29,6 @@ class Hasher {
 Hasher& own_hasher();
 
 // For a mode other than serial.
-Digest leaf_of(DigestMode mode, std::span<const std::uint8_t> chunk);
 Digest root_of(DigestMode mode, Stage stage, std::span<const Digest> leaves);
 
 }  // namespace lockstep::trace

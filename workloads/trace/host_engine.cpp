@@ -6,30 +6,52 @@
 #include "gpu/runtime/in_parts.hpp"
 #include "workloads/trace/episodes.hpp"
 #include "workloads/trace/hasher.hpp"
+#include "workloads/trace/host_hashes.hpp"
 
 namespace lockstep::trace::on_host {
 namespace {
 
 constexpr std::size_t tuned_task_cells = 1 << 12;
 
-// chunk_of(leaf) gives that leaf's bytes.
+// A stage is written and hashed this much at a time.
+constexpr std::uint64_t chunk_bytes = Hashes::group * leaf_bytes;
+
+void find_leaves(const Hashes& hashes, DigestMode mode, std::span<const std::uint8_t> chunk,
+                 Digest* leaves) {
+  if (mode == DigestMode::tree) {
+    hashes.digest(chunk, leaf_bytes, leaves);
+    return;
+  }
+  std::array<std::uint8_t, chunk_bytes / fold_bytes> folded{};
+  for (std::size_t at = 0; at < chunk.size(); at += fold_bytes) {
+    folded.at(at / fold_bytes) = fold(&chunk[at], chunk.size() - at);
+  }
+  const auto count = divide_up<std::size_t>(chunk.size(), leaf_bytes);
+  hashes.digest(std::span(folded).first(count * folded_bytes), folded_bytes, leaves);
+}
+
+// chunk_of(begin, end) gives those bytes of the stage.
 template <class ChunkOf>
 Digest digest_of_chunks(Context& context, DigestMode mode, Stage stage, std::uint64_t size,
                         const ChunkOf& chunk_of) {
-  const auto count = divide_up<std::uint64_t>(size, leaf_bytes);
   if (mode == DigestMode::serial) {
-    for (std::uint64_t leaf = 0; leaf < count; ++leaf) {
-      own_hasher().add(chunk_of(leaf));
+    for (std::uint64_t begin = 0; begin < size; begin += chunk_bytes) {
+      own_hasher().add(chunk_of(begin, std::min(begin + chunk_bytes, size)));
     }
     return own_hasher().take();
   }
-  std::vector<Digest> leaves(count);
-  in_parts(context, count, 4, [&](std::uint64_t first, std::uint64_t end) {
-    for (std::uint64_t leaf = first; leaf < end; ++leaf) {
-      leaves[leaf] = leaf_of(mode, chunk_of(leaf));
-    }
+  const Hashes hashes(context.settings().vectors);
+  std::vector<Digest> leaves(divide_up<std::uint64_t>(size, leaf_bytes));
+  in_parts(context, size, chunk_bytes, [&](std::uint64_t begin, std::uint64_t end) {
+    find_leaves(hashes, mode, chunk_of(begin, end), &leaves[begin / leaf_bytes]);
   });
   return root_of(mode, stage, leaves);
+}
+
+// It lasts until this thread asks again.
+std::uint32_t* room_for_records(std::uint64_t bytes) {
+  thread_local KeptArray<std::uint32_t> room;
+  return room.take((bytes + 2 * max_record_bytes) / 4).data();
 }
 
 // Calls work(profile) with it as a constant, so that loops over the scales unroll.
@@ -84,6 +106,7 @@ class Catalog {
                                                std::as_bytes(batch.events_of(0)));
     }
     const HostPhase phase(context_->phase_log(), "episodes");
+    digest_candidates(result);
     find_episodes(result);
   }
 
@@ -277,14 +300,11 @@ class Catalog {
     }
   }
 
-  // They last until this thread asks for more.
   template <Stage Which>
-  [[nodiscard]] std::span<const std::uint8_t> leaf_of_records(std::uint64_t leaf) const {
-    thread_local std::array<std::uint32_t, (leaf_bytes + 2 * max_record_bytes) / 4> room;
+  [[nodiscard]] std::span<const std::uint8_t> chunk_of_records(std::uint64_t begin,
+                                                               std::uint64_t end) const {
     const std::uint64_t size = record_bytes(terms_.contract, Which);
-    const std::uint64_t begin = leaf * leaf_bytes;
-    const std::uint64_t end = std::min(begin + leaf_bytes, plan_->stage_bytes(Which));
-    std::uint32_t* const records = room.data();
+    std::uint32_t* const records = room_for_records(end - begin);
     if constexpr (Which == Stage::detector) {
       with_constant(terms_.contract.profile, [&](auto profile) {
         const Cells cells = cells_;
@@ -308,19 +328,19 @@ class Catalog {
 
   void write_stage(Stage stage, Result& result) const {
     constexpr std::array writers{
-        &Catalog::leaf_of_records<Stage::window>, &Catalog::leaf_of_records<Stage::residual>,
-        &Catalog::leaf_of_records<Stage::sign>, &Catalog::leaf_of_records<Stage::detector>,
-        &Catalog::leaf_of_records<Stage::consensus>};
-    const auto chunk_of = [&](std::uint64_t leaf) {
-      return (this->*writers.at(static_cast<unsigned>(stage) - 1))(leaf);
+        &Catalog::chunk_of_records<Stage::window>, &Catalog::chunk_of_records<Stage::residual>,
+        &Catalog::chunk_of_records<Stage::sign>, &Catalog::chunk_of_records<Stage::detector>,
+        &Catalog::chunk_of_records<Stage::consensus>};
+    const auto chunk_of = [&](std::uint64_t begin, std::uint64_t end) {
+      return (this->*writers.at(static_cast<unsigned>(stage) - 1))(begin, end);
     };
     const std::uint64_t size = plan_->stage_bytes(stage);
     if (plan_->returns(stage)) {
       const HostPhase phase(context_->phase_log(), "records");
       std::vector<std::uint8_t>& records = result.records[stage];
       records.resize(size);
-      context_->parallel_for(divide_up<std::uint64_t>(size, leaf_bytes), [&](std::size_t leaf) {
-        std::ranges::copy(chunk_of(leaf), &records[leaf * leaf_bytes]);
+      in_parts(*context_, size, chunk_bytes, [&](std::uint64_t begin, std::uint64_t end) {
+        std::ranges::copy(chunk_of(begin, end), &records[begin]);
       });
     }
     if (plan_->hashes(stage)) {
@@ -343,10 +363,9 @@ class Catalog {
 Digest digest_of(Context& context, DigestMode mode, Stage stage, std::span<const std::byte> bytes) {
   const HostPhase phase(context.phase_log(), digest_phases.at(static_cast<unsigned>(stage)));
   const std::span all(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
-  return digest_of_chunks(context, mode, stage, all.size(), [&](std::uint64_t leaf) {
-    return all.subspan(leaf * leaf_bytes,
-                       std::min<std::size_t>(leaf_bytes, all.size() - leaf * leaf_bytes));
-  });
+  return digest_of_chunks(
+      context, mode, stage, all.size(),
+      [&](std::uint64_t begin, std::uint64_t end) { return all.subspan(begin, end - begin); });
 }
 
 void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
@@ -355,7 +374,11 @@ void Engine::run(Context& context, const Plan& plan, const Batch& batch) {
     const HostPhase phase(context.phase_log(), "catalogs");
     context.parallel_for(count, [&](std::size_t index) {
       Lane& lane = lanes_.local();
-      Catalog(lane.serial, plan, lane.arrays).run(batch.part(plan, index, 1));
+      if (!lane.serial) {
+        lane.serial.emplace(Settings{
+            .backend = Backend::host, .threads = 1, .vectors = context.settings().vectors});
+      }
+      Catalog(*lane.serial, plan, lane.arrays).run(batch.part(plan, index, 1));
     });
     return;
   }

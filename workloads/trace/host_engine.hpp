@@ -31,7 +31,7 @@ class Engine {
 
  private:
   struct Lane {
-    Context serial{{.backend = Backend::host, .threads = 1}};
+    std::optional<Context> serial;
     Arrays arrays;
   };
 

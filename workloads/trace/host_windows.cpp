@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "gpu/runtime/in_parts.hpp"
 #include "workloads/trace/host_engine.hpp"
 
@@ -6,36 +8,72 @@ namespace {
 
 constexpr std::size_t task_events = 1 << 16;
 
-// Each task reads every event, so more would only wait for memory.
-constexpr std::size_t most_adding_tasks = 8;
+// A task's latest cells. Their events are added up here, and reach the shared sums together.
+class OpenCells {
+ public:
+  OpenCells() = default;
+  OpenCells(const OpenCells&) = delete;
+  OpenCells& operator=(const OpenCells&) = delete;
+  ~OpenCells() { std::ranges::for_each(slots_, close); }
 
-// Takes the events of the entities [first, end), and counts strays of those and of any after the
-// last.
-Strays add_entities(const Terms& terms, std::span<const Event> events, Sums sums,
-                    std::uint64_t first, std::uint64_t end) {
+  // A window's entities have a slot each, as far as those go.
+  Window& open(Window& shared, std::uint64_t entity, std::uint64_t window) {
+    Slot& slot = slots_[(entity + window * window_step) % slots_.size()];
+    if (slot.shared != &shared) {
+      close(slot);
+      slot = {&shared, {}};
+      __builtin_prefetch(&shared, 1);
+    }
+    return slot.sum;
+  }
+
+ private:
+  struct Slot {
+    Window* shared;
+    Window sum;
+  };
+  static constexpr std::uint64_t window_step = 633;  // spreads one entity's windows evenly
+
+  static void close(const Slot& slot) {
+    const auto add = [](auto& shared, auto own) {
+      std::atomic_ref(shared).fetch_add(own, std::memory_order_relaxed);
+    };
+    if (slot.shared != nullptr) {
+      add(slot.shared->count, slot.sum.count);
+      add(slot.shared->sum_us, slot.sum.sum_us);
+      if (slot.sum.errors != 0) {
+        add(slot.shared->errors, slot.sum.errors);
+      }
+    }
+  }
+
+  std::array<Slot, 1024> slots_{};
+};
+
+// Takes the events [first, end). sum_for(cell, entity, window) is where a cell's go.
+template <class SumFor>
+Strays add_part(const Terms& terms, std::span<const Event> events, std::size_t first,
+                std::size_t end, Sums sums, const SumFor& sum_for) {
   const Contract& contract = terms.contract;
-  const std::uint64_t taken = (end == contract.entities ? Event::error_bit : end) - first;
+  const std::uint64_t entities = contract.entities;
   Strays strays;
   // Events mostly come in order of time, which spares the division and most of the checks.
   std::uint64_t start_ns = 0;
   std::uint64_t length_ns = 0;
-  Window* column = nullptr;
-  for (const Event& event : events) {
-    const std::uint64_t row = event.entity() - first;
-    if (row >= taken) {
-      continue;
-    }
-    if (event.ts_ns - start_ns >= length_ns || row >= end - first) [[unlikely]] {
-      const std::uint64_t window = terms.window_at(event.ts_ns);
-      if (window >= contract.windows || row >= end - first) {
+  std::uint64_t window = 0;
+  for (const Event& event : events.subspan(first, end - first)) {
+    const std::uint64_t entity = event.entity();
+    if (event.ts_ns - start_ns >= length_ns || entity >= entities) [[unlikely]] {
+      const std::uint64_t own = terms.window_at(event.ts_ns);
+      if (own >= contract.windows || entity >= entities) {
         strays = {strays.count + 1, std::min<std::uint64_t>(strays.first, &event - events.data())};
         continue;
       }
+      window = own;
       start_ns = contract.origin_ns + window * contract.window_ns;
       length_ns = std::min<std::uint64_t>(contract.window_ns - 1, ~start_ns) + 1;
-      column = sums.first + first * sums.row_stride + window;
     }
-    Window& sum = column[row * sums.row_stride];
+    Window& sum = sum_for(sums.first[entity * sums.row_stride + window], entity, window);
     sum = {sum.count + 1, sum.errors + (event.is_error() ? 1 : 0), sum.sum_us + event.latency_us};
   }
   return strays;
@@ -61,13 +99,17 @@ Bounds bounds_of(Context& context, std::span<const Event> events) {
 }
 
 Strays add_events(Context& context, const Terms& terms, std::span<const Event> events, Sums sums) {
-  const std::uint64_t entities = terms.contract.entities;
-  const std::size_t tasks = std::min({context.thread_count(), most_adding_tasks, entities,
-                                      events.size() / context.chunk_bytes_or(task_events) + 1});
-  std::array<Strays, most_adding_tasks> parts;
-  context.parallel_for(tasks, [&](std::size_t task) {
-    parts.at(task) =
-        add_entities(terms, events, sums, entities * task / tasks, entities * (task + 1) / tasks);
+  const std::size_t each = context.chunk_bytes_or(task_events);
+  if (events.size() <= each || context.thread_count() == 1) {
+    return add_part(terms, events, 0, events.size(), sums,
+                    [](Window& cell, auto... /*place*/) -> Window& { return cell; });
+  }
+  std::vector<Strays> parts(divide_up(events.size(), each));
+  in_parts(context, events.size(), each, [&](std::size_t first, std::size_t end) {
+    OpenCells cells;
+    parts[first / each] = add_part(
+        terms, events, first, end, sums,
+        [&](Window& cell, auto... place) -> Window& { return cells.open(cell, place...); });
   });
   Strays all;
   for (const Strays& own : parts) {

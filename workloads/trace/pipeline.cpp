@@ -5,6 +5,7 @@
 #include <lockstep/trace.hpp>
 #include <lockstep/trace_reference.hpp>
 
+#include "gpu/runtime/in_parts.hpp"
 #include "gpu/runtime/offsets.hpp"
 #include "gpu/runtime/transfers.hpp"
 #include "workloads/trace/chain.hpp"
@@ -73,13 +74,9 @@ void run_reference(const Plan& plan, const Intake& intake, const Batch& batch) {
   }
 }
 
-// What only dsfb-0.1 hashes, and the chain.
-void finish(Context& context, const Plan& plan, const Intake& intake, std::span<Result> results) {
-  if (!plan.has_chain && plan.options.form == Form::binary) {
-    return;
-  }
-  const HostPhase phase(context.phase_log(), plan.is_dsfb ? "input digest and chain" : "chain");
-  const Preamble preamble = preamble_of(plan.contract());
+void add_peer_digests(Context& context, const Plan& plan, const Intake& intake,
+                      std::span<Result> results) {
+  const HostPhase phase(context.phase_log(), "serial digests");
   context.parallel_for(results.size(), [&](std::size_t catalog) {
     Result& result = results[catalog];
     for (const Stage stage : cell_stages) {
@@ -87,13 +84,19 @@ void finish(Context& context, const Plan& plan, const Intake& intake, std::span<
         result.digests[stage] = digest_of_text(plan.contract(), stage, result.records[stage]);
       }
     }
-    if (plan.has_chain && plan.is_dsfb) {
+    if (plan.has_chain) {
       result.digests[Stage::input] =
           digest_of_full_events(intake.full_events_of(catalog), plan.options.form);
     }
-    if (plan.has_chain) {
-      link(preamble, result);
-    }
+  });
+}
+
+void add_links(Context& context, const Plan& plan, std::span<Result> results) {
+  const HostPhase phase(context.phase_log(), "chain");
+  const Preamble preamble = preamble_of(plan.contract());
+  const Hashes hashes(context.settings().vectors);
+  in_parts(context, results.size(), 2 * Hashes::group, [&](std::size_t first, std::size_t end) {
+    link(hashes, preamble, results.subspan(first, end - first));
   });
 }
 
@@ -251,7 +254,12 @@ std::vector<Result> Pipeline::run(const Catalogs& catalogs) {
   } else {
     state_->run(intake.backend, plan, batch);
     check_faults(batch);
-    finish(context, plan, intake, results);
+    if (plan.is_dsfb && (plan.has_chain || plan.options.form == Form::text)) {
+      add_peer_digests(context, plan, intake, results);
+    }
+    if (plan.has_chain) {
+      add_links(context, plan, results);
+    }
   }
   for (Result& result : results) {
     drop_unwanted(plan, result);
