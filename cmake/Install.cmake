@@ -2,7 +2,6 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder lib/cmake/lockstep)
-set(module_folder lib/lockstep)
 
 function(install_exported export)
   foreach(name IN LISTS ARGN)
@@ -36,8 +35,10 @@ foreach(export libraries harness)
   install(EXPORT lockstep-${export} NAMESPACE lockstep:: DESTINATION ${package_folder})
 endforeach()
 
-set_target_properties(lockstep PROPERTIES LOCKSTEP_HAS_RUN_PATH ON
-  BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} INSTALL_RPATH $ORIGIN/../${module_folder})
+# CMake pads a run path that it is to rewrite with empty entries, and those stand for the working
+# directory. So the build has the installed layout and path.
+set_target_properties(lockstep PROPERTIES LOCKSTEP_HAS_RUN_PATH ON BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH $ORIGIN/../${module_folder} INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS lockstep RUNTIME DESTINATION bin)
 foreach(peer lockstep_clang_scanner lockstep_hyperscan_engine lockstep_re2_engine)
   if(TARGET ${peer})
