@@ -153,14 +153,25 @@ LOCKSTEP_INLINE bool has_magnitude(syntax::Threshold threshold, const Text& text
   return meets(threshold, magnitude_of(text, kind, at, end), magnitude_unit);
 }
 
+// Two at a time, since a card's lanes each read another stretch. The array is aligned to 16 bytes.
+LOCKSTEP_INLINE std::int64_t sum_between(const std::int64_t* values, Offset first, Offset end) {
+  struct alignas(16) Two {
+    std::int64_t even, odd;
+  };
+  std::int64_t sum =
+      (end % 2 != 0 ? values[end - 1] : 0) - (first % 2 != 0 ? values[first - 1] : 0);
+  for (Offset index = first / 2; index < end / 2; ++index) {
+    const Two two = reinterpret_cast<const Two*>(values)[index];
+    sum += two.even + two.odd;
+  }
+  return sum;
+}
+
 // `earlier` ends with the magnitude of the significant token before, and has `rank` in all.
 LOCKSTEP_RARE bool stands_out(syntax::Magnitude test, std::int64_t own, const std::int64_t* earlier,
                               Offset rank) {
   const auto count = static_cast<std::int64_t>(rank < magnitude_window ? rank : magnitude_window);
-  std::int64_t sum = 0;
-  for (Offset index = rank - count; index < rank; ++index) {
-    sum += earlier[index];
-  }
+  const std::int64_t sum = sum_between(earlier, rank - count, rank);
   if (test.scale == syntax::Magnitude::Scale::from_mean) {
     return count > 0 && meets(test.threshold, count * own - sum, count * magnitude_unit);
   }

@@ -40,24 +40,45 @@ struct CountSignificant {
 
 // Numbers are slow, so a warp lists its own, and then every lane has one.
 struct Measure {
+  // These turns' loads all start before any store, which they would otherwise have to wait for.
+  static constexpr unsigned turns_at_once = 4;
+  struct Facts {
+    Kind kind;
+    Offset rank, length;
+  };
+
+  [[nodiscard]] __device__ Facts facts_of(Offset token) const {
+    const Offset held = std::min(token, tokens.count - 1);
+    const Kind kind = tokens.kinds[held];
+    return {token == held ? kind : Kind::whitespace, tokens.rank_of(held),
+            tokens.starts[held + 1] - tokens.starts[held]};
+  }
+
   __device__ void operator()(Offset thread) const {
     __shared__ std::uint16_t lists[gpu::for_each_threads / gpu::warp_lanes][turns * Ranks::tokens];
     std::uint16_t* list = lists[threadIdx.x / gpu::warp_lanes];
     const Offset first = first_token_of(thread) - gpu::lane_index();
     unsigned numbers = 0;
-#pragma unroll 4
-    for (unsigned place = gpu::lane_index(); place < turns * Ranks::tokens;
-         place += Ranks::tokens) {
-      const Offset token = first + place;
-      const Kind kind = token < tokens.count ? tokens.kinds[token] : Kind::whitespace;
-      const unsigned bits = __ballot_sync(gpu::all_lanes, kind == Kind::number);
-      if (kind == Kind::number) {
-        list[numbers + __popc(bits & ((1U << gpu::lane_index()) - 1))] = place;
-      } else if (kind != Kind::whitespace) {
-        magnitudes[tokens.rank_of(token)] =
-            length_magnitude(tokens.text, tokens.starts[token + 1] - tokens.starts[token]);
+    for (unsigned begin = 0; begin < turns; begin += turns_at_once) {
+      const auto place_of = [&](unsigned turn) {
+        return (begin + turn) * Ranks::tokens + gpu::lane_index();
+      };
+      std::array<Facts, turns_at_once> facts;
+#pragma unroll
+      for (unsigned turn = 0; turn < turns_at_once; ++turn) {
+        facts[turn] = facts_of(first + place_of(turn));
       }
-      numbers += __popc(bits);
+#pragma unroll
+      for (unsigned turn = 0; turn < turns_at_once; ++turn) {
+        const auto [kind, rank, length] = facts[turn];
+        const unsigned bits = __ballot_sync(gpu::all_lanes, kind == Kind::number);
+        if (kind == Kind::number) {
+          list[numbers + __popc(bits & ((1U << gpu::lane_index()) - 1))] = place_of(turn);
+        } else if (kind != Kind::whitespace) {
+          magnitudes[rank] = length_magnitude(tokens.text, length);
+        }
+        numbers += __popc(bits);
+      }
     }
     __syncwarp();
     for (unsigned index = gpu::lane_index(); index < numbers; index += gpu::warp_lanes) {

@@ -36,20 +36,36 @@ HWY_INLINE bool is_clue(const Clues& clues, unsigned buckets, const Text& text, 
   return false;
 }
 
+#if HWY_TARGET != HWY_SCALAR
+// buckets_at for a vector of starts, by the places [First, End).
+template <unsigned First, unsigned End>
+HWY_INLINE auto buckets_from(const Clues& clues, const std::uint8_t* starts) {
+  const hn::ScalableTag<std::uint8_t> tag;
+  auto buckets = hn::Set(tag, UINT8_MAX);
+  for (unsigned place = First; place < End; ++place) {
+    const auto bytes = hn::LoadU(tag, starts + place);
+    buckets &= hn::TableLookupBytes(hn::LoadDup128(tag, clues.by_low[place].data()),
+                                    bytes & hn::Set(tag, 15)) &
+               hn::TableLookupBytes(hn::LoadDup128(tag, clues.by_high[place].data()),
+                                    hn::ShiftRight<4>(bytes));
+  }
+  return buckets;
+}
+#endif
+
 template <unsigned Depth>
 Offset find_clue_by(const Clues& clues, const Text& text, Offset at, Offset end) {
 #if HWY_TARGET != HWY_SCALAR
   const hn::ScalableTag<std::uint8_t> tag;
   const Offset lanes = hn::Lanes(tag);
+  constexpr unsigned first_places = std::min(Depth, 3U);  // which mostly settle it
   for (; at < end && at + lanes + Depth <= text.size; at += lanes) {
-    auto buckets = hn::Set(tag, UINT8_MAX);
-    for (unsigned place = 0; place < Depth; ++place) {
-      const auto bytes = hn::LoadU(tag, text.bytes + at + place);
-      buckets &= hn::TableLookupBytes(hn::LoadDup128(tag, clues.by_low[place].data()),
-                                      bytes & hn::Set(tag, 15)) &
-                 hn::TableLookupBytes(hn::LoadDup128(tag, clues.by_high[place].data()),
-                                      hn::ShiftRight<4>(bytes));
+    __builtin_prefetch(text.bytes + at + 2048);
+    auto buckets = buckets_from<0, first_places>(clues, text.bytes + at);
+    if (hn::AllTrue(tag, hn::Eq(buckets, hn::Zero(tag)))) {
+      continue;
     }
+    buckets &= buckets_from<first_places, Depth>(clues, text.bytes + at);
     std::uint64_t places = 0;
     hn::StoreMaskBits(tag, hn::Ne(buckets, hn::Zero(tag)),
                       reinterpret_cast<std::uint8_t*>(&places));
