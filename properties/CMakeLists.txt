@@ -14,6 +14,11 @@ target_compile_options(lockstep_wrong PRIVATE ${lightly_optimised})
 add_executable(lockstep_slowed benches/slowed.cpp)
 target_link_libraries(lockstep_slowed PRIVATE lockstep_harness lockstep_adapters)
 
+# For the tables of real files in docs/performance.md.
+add_executable(lockstep_time_files ../benches/time_files.cpp)
+target_link_libraries(lockstep_time_files PRIVATE lockstep_harness lockstep_macro_file lockstep::scan)
+target_compile_options(lockstep_time_files PRIVATE ${lightly_optimised})
+
 add_executable(lockstep_tests
   benches/bench_test.cpp
   benches/gate_test.cpp
@@ -72,7 +77,7 @@ target_link_libraries(lockstep_tests PRIVATE
   pugixml::pugixml rapidcheck)
 target_compile_definitions(lockstep_tests PRIVATE
   LOCKSTEP_PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep>")
-add_dependencies(lockstep_tests lockstep lockstep_slowed lockstep_wrong)
+add_dependencies(lockstep_tests lockstep lockstep_slowed lockstep_time_files lockstep_wrong)
 # The tests spend their time in the libraries, and the optimiser would spend minutes on them.
 target_compile_options(lockstep_tests PRIVATE -O0)
 

@@ -31,6 +31,27 @@ TEST_F(HarnessCommand, AMissingBackEndIsNeverAFallBack) {
   }
 }
 
+TEST_F(HarnessCommand, NoLibraryIsLoadedFromTheWorkingDirectory) {
+  for (const char* name : {"libc.so.6", "libcuda.so.1", "liblockstep_emulator.so"}) {
+    folder.write(name, "not a library");
+  }
+  const Finished run = shell("lockstep run encoding --backend emulator .");
+  EXPECT_EQ(run.status, 0) << run.err;
+}
+
+TEST_F(HarnessCommand, RealFilesAreTimedAtTheSizeAskedFor) {
+  folder.write("text", "#if 0\n#endif //\n#if 1\n#endif //\n");
+  folder.write("macros", "");
+  const Finished run = shell(
+      "lockstep_time_files scan host 1 text '\"absent\"' && "
+      "lockstep_time_files directives one-core 1 text macros");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr(" 0 found  \"absent\"\n"));
+  EXPECT_THAT(run.out, HasSubstr(" 131072 found  32768 files\n"));
+  expect_refusal("lockstep_time_files scan host 1x text .", "MIB must be");
+  expect_refusal("lockstep_time_files scan host 1 macros .", "two lines or more");
+}
+
 TEST_F(HarnessCommand, WrongUsageNamesItsCause) {
   expect_refusal("lockstep", "subcommand");
   expect_refusal("lockstep chek", "\"chek\" is not one of list, check");
