@@ -47,8 +47,20 @@ void run(const Group& group, Buffers& buffers) {
                          : run_in_mode<Driver, std::uint32_t>)(group, buffers);
 }
 
+// An Intel core takes two maxima of 32 bytes in a cycle, but only one of 64.
+void run_side_by_side(const Group& group, Buffers& buffers) {
+#if HWY_TARGET <= HWY_AVX3
+  using Half = hn::Half<hn::ScalableTag<std::uint8_t>>;
+  if (group.lane_bytes == 1 && group.held.size() <= hn::Lanes(Half())) {
+    SideBySide<Mode::local, Half>::run(group, buffers);
+    return;
+  }
+#endif
+  run<SideBySide>(group, buffers);
+}
+
 Kernels kernels() {
-  return {hn::MaxLanes(hn::ScalableTag<std::uint8_t>()), run<SideBySide>, run<Striped>};
+  return {hn::MaxLanes(hn::ScalableTag<std::uint8_t>()), run_side_by_side, run<Striped>};
 }
 
 }  // namespace

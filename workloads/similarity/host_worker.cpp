@@ -203,8 +203,9 @@ Tile Worker::score(const Selection& streamed) {
        rest = rest.subspan(group.held.size())) {
     const unsigned safe_bytes = lane_bytes(rest.front().size(), longest_streamed);
     group.lane_bytes = safe_bytes;
-    const bool fills_bytes =
-        rest.size() > kernels_.vector_bytes / 2 || rest.front().size() > 8 * kernels_.vector_bytes;
+    // Lanes of a byte come in vectors of 32 too, where the widest have 64.
+    const bool fills_bytes = rest.size() > std::min<std::size_t>(kernels_.vector_bytes, 32) / 2 ||
+                             rest.front().size() > 8 * kernels_.vector_bytes;
     if (may_try_bytes_ && fills_bytes && is_worth_trying(1)) {
       group.lane_bytes = 1;
     } else if (may_try_packed && safe_bytes == 4 && is_worth_trying(2)) {
