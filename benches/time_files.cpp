@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <random>
 
 #include <lockstep/directives.hpp>
 #include <lockstep/input_file.hpp>
 #include <lockstep/placed.hpp>
+#include <lockstep/random.hpp>
 #include <lockstep/scan.hpp>
 
 #include "cli/file_walk.hpp"
@@ -67,15 +67,16 @@ Bytes drawn_from(const Bytes& source, std::size_t size) {
   if (std::ranges::count(source, '\n') < 2) {
     throw InputError("the file must have two lines or more");
   }
-  std::mt19937_64 random;
+  Random random(1);
   const auto line_after = [&](std::size_t place) {
-    const auto end = std::find(source.begin() + std::min(place, source.size()), source.end(), '\n');
-    return end == source.end() ? end : end + 1;
+    const auto rest = std::span(source).subspan(std::min(place, source.size()));
+    const auto end = std::ranges::find(rest, '\n');
+    return std::to_address(end == rest.end() ? end : end + 1);
   };
   Bytes text;
   while (text.size() < size) {
-    const std::size_t place = random() % source.size();
-    text.insert(text.end(), line_after(place), line_after(place + random() % 16384));
+    const std::size_t place = random.below(source.size());
+    text.insert(text.end(), line_after(place), line_after(place + random.below(16384)));
   }
   text.resize(size);
   return text;

@@ -41,7 +41,7 @@ std::span<const T> make_resident(Context& context, Scratch& scratch, std::span<c
 template <class T>
 std::vector<T> download(Context& context, std::span<const T> array) {
   std::vector<T> copy(array.size());
-  context.stream().copy(array, std::span(copy));
+  context.download(array, std::span(copy));
   return copy;
 }
 

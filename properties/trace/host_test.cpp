@@ -1,7 +1,7 @@
 // What the host does only at size: hashes in a vector's lanes, and sums that threads share.
 #include <gtest/gtest.h>
 
-#include <random>
+#include <lockstep/random.hpp>
 
 #include "oracles/workloads/trace.hpp"
 #include "workloads/trace/hasher.hpp"
@@ -12,7 +12,7 @@ namespace {
 
 TEST(TraceHost, HashesInLanesAreOpenSsls) {
   std::vector<std::uint8_t> noise(41 * 200);
-  std::ranges::generate(noise, std::minstd_rand());
+  std::ranges::generate(noise, [random = Random(1)]() mutable { return random.below(256); });
   const trace::Hashes hashes("");
   for (std::size_t size = 1; size <= 200; ++size) {
     for (const std::size_t count : {0, 7, 8, 15, 16, 17, 40}) {
@@ -45,7 +45,10 @@ TEST(TraceHost, ALargeCatalogIsRightInAnyOrderWithAnyVectors) {
         EXPECT_EQ(links_on({.backend = Backend::host, .vectors = name}), right) << name;
       }
     }
-    std::ranges::shuffle(events, std::minstd_rand());
+    Random random(1);
+    for (trace::FullEvent& event : events) {
+      std::swap(event, events[random.below(events.size())]);
+    }
   }
 }
 

@@ -47,8 +47,10 @@ Preamble preamble_of(const Contract& contract) {
 }
 
 void link(const Hashes& hashes, const Preamble& preamble, std::span<Result> results) {
+  std::vector<Links*> links;
   for (Result& result : results) {
-    result.links.emplace().front() = result.digests.front().value_or(Digest());
+    links.push_back(&result.links.emplace());
+    links.back()->front() = result.digests.front().value_or(Digest());
   }
   std::vector<std::uint8_t> messages;
   std::vector<Digest> digests(results.size());
@@ -57,17 +59,18 @@ void link(const Hashes& hashes, const Preamble& preamble, std::span<Result> resu
     const std::size_t size = name.size() + 2 * sizeof(Digest);
     messages.resize(results.size() * size);
     auto out = messages.begin();
-    for (const Result& result : results) {
-      const Digest own = index <= preamble.size()
-                             ? preamble.at(index - 1)
-                             : result.digests.at(index - preamble.size()).value_or(Digest());
-      out = std::ranges::copy(name, out).out;
-      out = std::ranges::copy(own, out).out;
-      out = std::ranges::copy(result.links->at(index - 1), out).out;
+    for (std::size_t catalog = 0; catalog < results.size(); ++catalog) {
+      const Digest own =
+          index <= preamble.size()
+              ? preamble.at(index - 1)
+              : results[catalog].digests.at(index - preamble.size()).value_or(Digest());
+      out = std::copy_n(name.begin(), name.size(), out);
+      out = std::copy_n(own.begin(), sizeof(Digest), out);
+      out = std::copy_n(links[catalog]->at(index - 1).begin(), sizeof(Digest), out);
     }
     hashes.digest(messages, size, digests.data());
     for (std::size_t catalog = 0; catalog < results.size(); ++catalog) {
-      results[catalog].links->at(index) = digests[catalog];
+      links[catalog]->at(index) = digests[catalog];
     }
   }
 }

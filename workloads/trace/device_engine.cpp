@@ -357,7 +357,6 @@ class Call {
         const bool is_unhashed = wants_digest(stage) && !job_.stages[stage].is_hashed;
         if (stage == Stage::input ? is_unhashed && is_resident_
                                   : is_unhashed || plan_->returns(stage)) {
-          const gpu::Phase phase(*stream_, "download");
           result.records[stage] = gpu::download(*context_, job_.bytes_of(stage, catalog));
         }
         if (is_unhashed) {

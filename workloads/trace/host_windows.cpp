@@ -7,6 +7,7 @@ namespace lockstep::trace::on_host {
 namespace {
 
 constexpr std::size_t task_events = 1 << 16;
+constexpr std::size_t line_cells = 64 / sizeof(Window), events_ahead = 128;
 
 // A task's latest cells. Their events are added up here, and reach the shared sums together.
 class OpenCells {
@@ -73,6 +74,7 @@ Strays add_part(const Terms& terms, std::span<const Event> events, std::size_t f
       start_ns = contract.origin_ns + window * contract.window_ns;
       length_ns = std::min<std::uint64_t>(contract.window_ns - 1, ~start_ns) + 1;
     }
+    __builtin_prefetch(&event + events_ahead);
     Window& sum = sum_for(sums.first[entity * sums.row_stride + window], entity, window);
     sum = {sum.count + 1, sum.errors + (event.is_error() ? 1 : 0), sum.sum_us + event.latency_us};
   }
@@ -101,8 +103,12 @@ Bounds bounds_of(Context& context, std::span<const Event> events) {
 Strays add_events(Context& context, const Terms& terms, std::span<const Event> events, Sums sums) {
   const std::size_t each = context.chunk_bytes_or(task_events);
   if (events.size() <= each || context.thread_count() == 1) {
-    return add_part(terms, events, 0, events.size(), sums,
-                    [](Window& cell, auto... /*place*/) -> Window& { return cell; });
+    // There are too many rows for the processor to see that each is read in order.
+    const auto itself = [](Window& cell, auto... /*place*/) -> Window& {
+      __builtin_prefetch(&cell + line_cells, 1);
+      return cell;
+    };
+    return add_part(terms, events, 0, events.size(), sums, itself);
   }
   std::vector<Strays> parts(divide_up(events.size(), each));
   in_parts(context, events.size(), each, [&](std::size_t first, std::size_t end) {

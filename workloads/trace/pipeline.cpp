@@ -261,8 +261,10 @@ std::vector<Result> Pipeline::run(const Catalogs& catalogs) {
       add_links(context, plan, results);
     }
   }
-  for (Result& result : results) {
-    drop_unwanted(plan, result);
+  if (is_reference || plan.options.form == Form::text) {
+    for (Result& result : results) {
+      drop_unwanted(plan, result);
+    }
   }
   return results;
 }
