@@ -123,10 +123,13 @@ void time_directives(Route& route, std::size_t size, const std::string& folder,
     auto summaries = route.place(std::vector<directives::FileSummary>(files.count()));
     auto records = route.place(
         std::vector<directives::Record>(find(context, macros, files, {}, summaries.span())));
-    route.time(fmt::format("{} files", files.count()), bytes.size(), [&] {
-      return route.is_resident ? find(context, macros, files, records.span(), summaries.span())
-                               : find(context, macros, files).records.size();
-    });
+    const std::string label = fmt::format("{} files", files.count());
+    route.time(label, bytes.size(),
+               [&] { return find(context, macros, files, records.span(), summaries.span()); });
+    if (!route.is_resident) {
+      route.time(label + ", into new vectors", bytes.size(),
+                 [&] { return find(context, macros, files).records.size(); });
+    }
   }
 }
 
