@@ -15,7 +15,7 @@ add_executable(lockstep_slowed benches/slowed.cpp)
 target_link_libraries(lockstep_slowed PRIVATE lockstep_harness lockstep_adapters)
 
 # For the tables of real files in docs/performance.md.
-add_executable(lockstep_time_files ../benches/time_files.cpp)
+add_executable(lockstep_time_files benches/time_files.cpp)
 target_link_libraries(lockstep_time_files PRIVATE lockstep_harness lockstep_macro_file lockstep::scan)
 target_compile_options(lockstep_time_files PRIVATE ${lightly_optimised})
 
